@@ -1,0 +1,66 @@
+"""Pick one command, import only that, and hold the one error boundary."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+from gatepost.commands import COMMANDS, load_command
+from gatepost.errors import GatepostError
+from gatepost.text import escape, short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+
+def main() -> NoReturn:
+    # A run is short and makes few cycles, so collecting and tearing down only cost time.
+    gc.disable()
+    os._exit(run(sys.argv[1:]))
+
+
+def run(words: list[str]) -> int:
+    try:
+        try:
+            return _dispatch(words)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 1
+    except GatepostError as error:
+        cause = str(error)
+    except OSError as error:
+        cause = (
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Repair that and try again."
+        )
+    except Exception as error:
+        if os.environ.get("GATEPOST_DEBUG"):
+            raise
+        # The exception's own text may quote a secret or a hostile line.
+        cause = f"internal error ({type(error).__name__}); nothing was passed. GATEPOST_DEBUG=1 shows the traceback."
+    print(f"gatepost: {escape(cause)}", file=sys.stderr, flush=True)
+    return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    first = words[0] if words else ""
+    if first in COMMANDS:
+        command = load_command(first)
+        arguments = command.USAGE.parse(words[1:])
+        return int(command.run(arguments)) if arguments else 0
+    if first == "--version":
+        from gatepost import __version__
+
+        print(f"gatepost {__version__}")
+        return 0
+    if first in ("-h", "--help", "help"):
+        from gatepost.commands.help import overview
+
+        print(overview([load_command(name).USAGE for name in COMMANDS]))
+        return 0
+    problem = f"unknown command '{short(first)}'" if first else "no command given"
+    raise GatepostError(f"{problem}. See gatepost --help.")

@@ -1,0 +1,103 @@
+"""Send each changed file to the rules that it concerns."""
+
+from __future__ import annotations
+
+import sys
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from gatepost.model.context import Context
+from gatepost.model.finding import REVIEW
+from gatepost.rules.catalogue import TRIGGERS
+from gatepost.rules.pathmatch import PathMatcher
+from gatepost.rules.trigger import EVERY_SCOPE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+    from types import ModuleType
+
+    from gatepost.model.change import Change, ChangeSet, Excerpt
+    from gatepost.model.context import Base
+    from gatepost.model.finding import Finding
+    from gatepost.policy import Policy
+    from gatepost.rules.trigger import Hit
+
+
+class Engine:
+    """The rules of some scopes (see `rules.trigger`), ready to judge any number of change sets."""
+
+    def __init__(self, base: Base, policy: Policy, scopes: Collection[str] = EVERY_SCOPE) -> None:
+        self._base = base
+        self._policy = policy
+        triggers = [trigger for trigger in TRIGGERS if trigger.scope in scopes]
+        paths: dict[str, list[str]] = {}
+        owners: dict[str, list[str]] = {}
+        for trigger in triggers:
+            paths.setdefault(trigger.module, []).extend(trigger.paths)
+            for keyword in dict.fromkeys(trigger.keywords):
+                owners.setdefault(keyword, []).append(trigger.module)
+        self._paths = PathMatcher(paths)
+        self._conditions = [(trigger.module, trigger.when) for trigger in triggers if trigger.when]
+        self._keywords = list(owners.items())
+        self._automaton = BytesAhoCorasick(
+            [keyword.encode() for keyword in owners], implementation=Implementation.ContiguousNFA
+        )
+
+    def watches(self, path: str) -> bool:
+        """Whether a rule asks for this file by its path."""
+        return bool(self._paths.labels(path))
+
+    def judge(self, changes: ChangeSet) -> list[Finding]:
+        """The findings that stand under the policy."""
+        context = Context(changes, self._base, self._policy.trusted_hosts)
+        findings = []
+        for change in changes:
+            if change.other_parents and not change.adds_to_parents():
+                continue
+            for finding in self._run_rules(change, context):
+                finding.commit = changes.commit
+                about = change if finding.path in (None, change.path) else changes.get(finding.path or "")
+                finding.blobs = about.blobs if about else (None, None)
+                finding.path = finding.path or None
+                if not _is_expected_in_tests(finding):
+                    findings.append(finding)
+        return self._policy.apply(findings)
+
+    def _run_rules(self, change: Change, context: Context) -> Iterator[Finding]:
+        if change.oversize:
+            from gatepost.rules.book.gate import TOO_LARGE
+
+            yield TOO_LARGE.finding(TOO_LARGE.summary, path=change.path, content=[change.blobs[1] or ""])
+            return
+        modules = self._paths.labels(change.path)
+        modules += [module for module, when in self._conditions if module not in modules and when(change, context)]
+        for module in modules:
+            yield from _load(module).judge(change, context)
+        for excerpt in change.excerpts if self._keywords else ():
+            for module, hits in self._find_keywords(excerpt).items():
+                yield from _load(module).scan(change, excerpt, hits, context)
+
+    def _find_keywords(self, excerpt: Excerpt) -> dict[str, list[Hit]]:
+        hits: dict[str, list[Hit]] = {}
+        matches = self._automaton.find_matches_as_indexes(excerpt.data.lower(), overlapping=True)
+        for index, start, _ in sorted(matches, key=lambda match: match[1]):
+            keyword, modules = self._keywords[index]
+            for module in modules:
+                hits.setdefault(module, []).append((keyword, start))
+        return hits
+
+
+def _load(module: str) -> ModuleType:
+    name = "gatepost.rules.changes." + module
+    if name not in sys.modules:
+        __import__(name)
+    return sys.modules[name]
+
+
+def _is_expected_in_tests(finding: Finding) -> bool:
+    if finding.verdict != REVIEW or finding.family not in ("remote", "credential") or not finding.path:
+        return False
+    from gatepost.rules.filekinds import is_test
+
+    return is_test(finding.path)

@@ -1,0 +1,1 @@
+"""Collect a change, judge it, apply approvals, log."""

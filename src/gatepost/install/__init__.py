@@ -1,0 +1,1 @@
+"""Putting Gatepost in place and taking it out."""

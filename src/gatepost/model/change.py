@@ -1,0 +1,214 @@
+"""A changed file, and what the change added to it."""
+
+from __future__ import annotations
+
+from gatepost.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Iterator, Sequence
+
+FILE = "100644"
+EXECUTABLE = "100755"
+SYMLINK = "120000"
+GITLINK = "160000"
+
+MAX_FILE_BYTES = 100 * 1024 * 1024
+_UTF8_BOM = b"\xef\xbb\xbf"
+
+
+class Excerpt:
+    """The lines of a file that no earlier version had, as UTF-8 with LF line ends."""
+
+    def __init__(self, whole: bytes, earlier: Sequence[bytes] = (), *, binary: bool = False) -> None:
+        self.whole = whole
+        self.binary = binary
+        self.data = whole
+        self._numbers: list[int] | None = None
+        self._counted = (0, 0)
+        if earlier:
+            start, end = _differing_span(earlier[0], whole)
+            first = whole.count(b"\n", 0, start) + 1
+            lines = whole[start:end].split(b"\n") if end > start else []
+            fresh = set(lines)
+            fresh.difference_update(earlier[0][start : len(earlier[0]) - len(whole) + end].split(b"\n"))
+            for version in earlier[1:]:
+                fresh.difference_update(version.split(b"\n"))
+            self._numbers = [number for number, line in enumerate(lines, first) if line in fresh]
+            self.data = b"\n".join([line for line in lines if line in fresh])
+
+    def line_at(self, offset: int) -> int:
+        """The file's line number for an offset into `data`. Rising offsets cost one pass in all."""
+        since, index = self._counted if offset >= self._counted[0] else (0, 0)
+        index += self.data.count(b"\n", since, offset)
+        self._counted = (offset, index)
+        return index + 1 if self._numbers is None else self._numbers[index]
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        if self.data:
+            lines = self.data.decode("utf-8", "replace").split("\n")
+            yield from zip(self._numbers or range(1, len(lines) + 1), lines, strict=True)
+
+
+class Change:
+    """One path, before and after. None means absent, and a rename is a deletion and an addition.
+
+    A symlink's content is its target, and a gitlink's is its commit id. A commit or tag message
+    is a new file whose path is empty.
+    """
+
+    def __init__(
+        self,
+        path: str,
+        old: bytes | None,
+        new: bytes | None,
+        *,
+        old_mode: str = FILE,
+        new_mode: str = FILE,
+        other_parents: Sequence[bytes] = (),
+        oversize: bool = False,
+        blobs: tuple[str | None, str | None] = (None, None),
+    ) -> None:
+        self.path = path
+        self.old = old
+        self.new = new
+        self.old_mode = None if old is None else old_mode
+        self.new_mode = None if new is None else new_mode
+        # In a merge, `old` is the first parent's version and these are the others'.
+        self.other_parents = other_parents
+        # Past MAX_FILE_BYTES: `new` is empty because it was not read.
+        self.oversize = oversize
+        self.blobs = blobs
+        self._excerpts: list[Excerpt] | None = None
+
+    @property
+    def name(self) -> str:
+        """The last part of the path, in lower case."""
+        return self.path.rpartition("/")[2].lower()
+
+    @property
+    def old_text(self) -> str:
+        return decode(self.old or b"").replace("\r\n", "\n")
+
+    @property
+    def new_text(self) -> str:
+        return decode(self.new or b"").replace("\r\n", "\n")
+
+    @property
+    def parents(self) -> list[bytes]:
+        """Every earlier version."""
+        return [*([] if self.old is None else [self.old]), *self.other_parents]
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """What was added. The first is the file read as text.
+
+        A file with NULs may be UTF-16 or binary, and no test tells them apart for certain, so its
+        raw bytes follow as a second excerpt when they differ from the first.
+        """
+        if self._excerpts is None:
+            self._excerpts = []
+            if self.new:
+                text = _as_utf8(self.new)
+                wide = b"\0" in self.new and b"\0" not in text
+                self._excerpts.append(Excerpt(text, [_as_utf8(p) for p in self.parents], binary=b"\0" in text))
+                if wide:
+                    self._excerpts.append(Excerpt(self.new, self.parents, binary=True))
+        return self._excerpts
+
+    @property
+    def first_line(self) -> int | None:
+        """The first added line."""
+        added = self.excerpts[0] if self.excerpts else None
+        return added.line_at(0) if added and added.data and not added.binary else None
+
+    def adds_to_parents(self) -> bool:
+        """False for a merge result that git could have made alone: no line of its own, none lost."""
+        if self.new is None or len(self.parents) < 2 or self.old_mode != self.new_mode or self.oversize:
+            return True
+        result, *parents = (_tally(_as_utf8(data).split(b"\n")) for data in (self.new, *self.parents))
+        return any(n > sum(parent.get(line, 0) for parent in parents) for line, n in result.items()) or any(
+            line not in result and all(line in parent for parent in parents) for line in parents[0]
+        )
+
+    def edit(self) -> list[bytes]:
+        """The whole edit as pieces for an approval to bind to.
+
+        The pieces are removed lines and new pairs of neighbouring lines. They survive edits
+        elsewhere in the file, and those of a squash are among those of its commits.
+        """
+        before, after = (self._significant_lines(data) for data in (self.old, self.new))
+        pairs_before, pairs_after = (
+            _tally(b"+%b\n%b" % pair for pair in zip([b"", *lines], [*lines, b""], strict=True))
+            for lines in (before, after)
+        )
+        pieces = [pair for pair, n in pairs_after.items() if n > pairs_before.get(pair, 0)]
+        kept = _tally(after)
+        pieces += [b"-" + line for line, n in _tally(before).items() if n > kept.get(line, 0)]
+        if self.old_mode != self.new_mode:
+            pieces.append(f"mode {self.new_mode}".encode())
+        return pieces or [b"=" + (self.new or b"")]
+
+    def _significant_lines(self, data: bytes | None) -> list[bytes]:
+        lines = [line for line in _as_utf8(data or b"").split(b"\n") if line.strip()]
+        if not self.name.endswith((".yml", ".yaml")):
+            return lines
+        # Inside a block scalar a comment is indented, and may be expanded or written out.
+        return [line for line in lines if not line.startswith(b"#")]
+
+
+class ChangeSet:
+    """The files of one commit, patch or net change."""
+
+    def __init__(self, changes: Iterable[Change] = (), commit: str | None = None) -> None:
+        self._changes = {change.path: change for change in changes}
+        self.commit = commit
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._changes.keys()
+
+    def __iter__(self) -> Iterator[Change]:
+        return iter(self._changes.values())
+
+    def get(self, path: str) -> Change | None:
+        return self._changes.get(path)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    if b"\0" in data:
+        text = decode(data)
+        if "\0" in text:
+            return data
+        data = text.encode()
+    data = data.removeprefix(_UTF8_BOM)
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
+def _tally(items: Iterable[bytes]) -> dict[bytes, int]:
+    counts: dict[bytes, int] = {}
+    for item in items:
+        counts[item] = counts.get(item, 0) + 1
+    return counts
+
+
+def _differing_span(old: bytes, new: bytes) -> tuple[int, int]:
+    """The whole lines of `new` that lie between the head and the tail that it shares with `old`."""
+    view, size = memoryview(new), len(new)
+    # Halving keeps the comparisons in C, and most edits leave most of a file alone.
+    head, high = 0, min(len(old), size)
+    while high - head > 64:
+        middle = (head + high) // 2
+        if old.startswith(view[head:middle], head):
+            head = middle
+        else:
+            high = middle
+    tail, high = 0, min(len(old), size) - head
+    while high - tail > 64:
+        middle = (tail + high) // 2
+        if old.startswith(view[size - middle : size - tail], len(old) - middle):
+            tail = middle
+        else:
+            high = middle
+    end = new.find(b"\n", size - tail)
+    return new.rfind(b"\n", 0, head) + 1, size if end < 0 else end

@@ -1,0 +1,37 @@
+"""What a rule may know beyond the file in front of it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
+
+    from gatepost.model.change import ChangeSet
+
+
+class Base:
+    """A lazy view of the trusted tree. This one is empty, as before a first commit."""
+
+    def paths(self) -> Collection[str]:
+        """Every file. It costs a listing of the whole tree, so prefer `read` and `facts`."""
+        return ()
+
+    def read(self, path: str) -> bytes | None:
+        return None
+
+    def facts(self, kind: str) -> Collection[str]:
+        """What the survey of that kind (see `rules.surveys`) finds, plus what a person approved."""
+        return ()
+
+
+class Context:
+    def __init__(self, changes: ChangeSet, base: Base, trusted_hosts: Sequence[str] = ()) -> None:
+        self.changes = changes
+        self.base = base
+        # From policy: `host`, `*.host` or `host/owner`.
+        self.trusted_hosts = trusted_hosts
+
+    def read(self, path: str) -> bytes | None:
+        """A file as this change leaves it. One that it does not touch comes from the base."""
+        change = self.changes.get(path)
+        return change.new if change else self.base.read(path)

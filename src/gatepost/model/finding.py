@@ -1,0 +1,114 @@
+"""Verdicts, rules and what a rule finds."""
+
+from __future__ import annotations
+
+from gatepost.text import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any, Final, Literal
+
+    Verdict = Literal["allow", "review", "block"]
+    # A kind (host, package, command, variable, script) and a name.
+    Subject = tuple[str, str]
+
+ALLOW: Final = "allow"
+REVIEW: Final = "review"
+BLOCK: Final = "block"
+VERDICTS: tuple[Verdict, ...] = (ALLOW, REVIEW, BLOCK)
+
+
+def worst(findings: Iterable[Finding]) -> Verdict:
+    return max((finding.verdict for finding in findings), key=VERDICTS.index, default=ALLOW)
+
+
+class Finding:
+    """One thing for a person to look at. Rules make them with `Rule.finding`."""
+
+    def __init__(
+        self,
+        rule: str,
+        verdict: Verdict,
+        message: str,
+        fix: str,
+        *,
+        path: str | None = None,
+        line: int | None = None,
+        marks: Iterable[str] = (),
+        subjects: Iterable[Subject] = (),
+        details: dict[str, Any] | None = None,
+    ) -> None:
+        self.rule = rule
+        self.verdict = verdict
+        self.message = message
+        self.fix = fix
+        self.path = path
+        self.line = line
+        # Digests of the pieces of content that an approval binds to.
+        self.marks = frozenset(marks)
+        # What is new here. An approval makes these known, and tracing looks them up.
+        self.subjects = tuple(subjects)
+        # The message's facts as JSON values, for reports that draw tables.
+        self.details = details
+        self.commit: str | None = None
+        # Where tracing saw a subject: a label and a time.
+        self.source: str | None = None
+        # Object ids before and after, from which `approve` shows the diff.
+        self.blobs: tuple[str | None, str | None] = (None, None)
+
+    @property
+    def family(self) -> str:
+        return self.rule.partition(".")[0]
+
+    @property
+    def fingerprint(self) -> str:
+        """The same wherever the same content is found, whatever its line or commit."""
+        return digest(self.rule, self.path or "", *sorted(self.marks))
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict} {self.rule} {self.path}:{self.line} {self.message!r}>"
+
+
+class Rule:
+    """A rule's id, default verdict and documentation: the source of `explain` and docs/rules.md."""
+
+    def __init__(
+        self, id: str, verdict: Verdict, *, summary: str, why: str, fix: str, before: str = "", after: str = ""
+    ) -> None:
+        self.id = id
+        self.verdict = verdict
+        self.summary = summary
+        self.why = why
+        self.fix = fix
+        # An example: `before` passes and `after` is found.
+        self.before = before
+        self.after = after
+
+    def finding(
+        self,
+        message: str,
+        *,
+        content: Iterable[str | bytes],
+        path: str | None = None,
+        line: int | None = None,
+        fix: str | None = None,
+        subjects: Iterable[Subject] = (),
+        details: dict[str, Any] | None = None,
+    ) -> Finding:
+        """`content` is what an approval binds to: only its digests are kept.
+
+        Give it as small pieces with no line numbers, such that the pieces of two changes in a
+        row cover those of their squash. `Change.edit` does so for a whole file.
+        """
+        return Finding(
+            self.id,
+            self.verdict,
+            message,
+            fix or self.fix,
+            path=path,
+            line=line,
+            marks=(digest(piece) for piece in content),
+            subjects=subjects,
+            details=details,
+        )

@@ -1,0 +1,1 @@
+"""Bytes and text to values. No disk and no processes."""

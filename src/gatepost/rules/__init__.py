@@ -1,0 +1,1 @@
+"""Pure functions from changes and commands to findings."""

@@ -1,0 +1,5 @@
+"""What the `cron` rules watch."""
+
+from gatepost.rules.trigger import Trigger
+
+TRIGGERS: tuple[Trigger, ...] = ()

@@ -1,0 +1,1 @@
+"""Rules that judge changed files. The catalogue says which files reach which."""

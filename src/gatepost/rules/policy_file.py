@@ -1,0 +1,67 @@
+"""Read and check `.gatepost.toml`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gatepost.model.finding import VERDICTS
+from gatepost.parsers.settings import SettingsError, check_key, read_settings
+from gatepost.rules.book import all_rules
+
+
+def _strings(description: str) -> dict[str, Any]:
+    return {"type": "array", "items": {"type": "string", "minLength": 1}, "description": description}
+
+
+def _table(properties: dict[str, Any], **more: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "additionalProperties": False, **more}
+
+
+def policy_schema() -> dict[str, Any]:
+    """The policy's JSON Schema, which is also what `parse_policy` checks against."""
+    rules = all_rules()
+    names = sorted({*rules, *(rule.partition(".")[0] for rule in rules)})
+    exception = _table(
+        {
+            "path": {"type": "string", "minLength": 1, "description": "A pattern, as in .gitignore."},
+            "fingerprint": {"type": "string", "minLength": 1, "description": "One finding's fingerprint."},
+            "rule": {"enum": names, "description": "A rule or family. Without it, every rule."},
+            "reason": {"type": "string", "minLength": 1, "description": "Why this is safe."},
+        },
+        required=["reason"],
+        anyOf=[{"required": ["path"]}, {"required": ["fingerprint"]}],
+    )
+    return _table(
+        {
+            "rules": _table(
+                {name: {"enum": list(VERDICTS)} for name in names}, description="A verdict for a rule or family."
+            ),
+            "exceptions": {"type": "array", "items": exception, "description": "Findings that pass."},
+            "trusted_hosts": _strings("Hosts that are never new: host, *.host or host/owner."),
+            "review_branches": _strings("Branches that take review findings on a trusted remote, such as agent/*."),
+            "native_hook": {"type": "boolean", "description": "Whether the pre-commit hook adds the pre-push hook."},
+            "shell": _table(
+                {"allow": _strings("Commands that the screen allows."), "deny": _strings("Commands that it blocks.")}
+            ),
+        }
+    )
+
+
+def parse_policy(data: bytes) -> dict[str, Any]:
+    """The settings for `Policy`. Raises `SettingsError`, which names the cause."""
+    settings = read_settings(data)
+    if isinstance(settings.get("rules"), dict):
+        settings["rules"] = _flatten(settings["rules"])
+    check_key("", settings, policy_schema())
+    return settings
+
+
+def _flatten(rules: dict[str, Any]) -> dict[str, Any]:
+    """TOML reads an unquoted `ci.workflow = ...` as a table, and people write it that way."""
+    flat: dict[str, Any] = {}
+    for family, value in rules.items():
+        entries = {f"{family}.{name}": v for name, v in value.items()} if isinstance(value, dict) else {family: value}
+        if twice := sorted(flat.keys() & entries.keys()):
+            raise SettingsError(f"rules.{twice[0]} is set twice")
+        flat |= entries
+    return flat

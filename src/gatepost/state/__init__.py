@@ -1,0 +1,1 @@
+"""What Gatepost remembers: versioned, locked and written atomically."""

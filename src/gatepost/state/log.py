@@ -1,0 +1,60 @@
+"""The log of verdicts: a JSON object a line, with rules and places and never their content."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from gatepost.state.files import Lock, read_bytes, to_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from gatepost.model.finding import Finding
+
+LOG_NAME = "log.jsonl"
+MAX_LOG_BYTES = 2 * 1024 * 1024
+
+
+def timestamp() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def log_findings(folder: str, event: str, findings: Iterable[Finding]) -> None:
+    append_log(
+        os.path.join(folder, LOG_NAME),
+        [{"event": event, "verdict": f.verdict, "rule": f.rule, "path": f.path, "commit": f.commit} for f in findings],
+    )
+
+
+def append_log(path: str, entries: list[dict[str, Any]]) -> None:
+    """A log that cannot be written never changes a verdict."""
+    if not entries:
+        return
+    stamp = {"version": 1, "time": timestamp()}
+    # The leading newline parts these from a line that a full disk cut short.
+    lines = b"".join(b"\n" + to_json(stamp | entry) for entry in entries)
+    try:
+        with Lock(os.path.dirname(os.path.abspath(path))):
+            if os.path.isfile(path) and os.path.getsize(path) > MAX_LOG_BYTES:
+                os.replace(path, path + ".1")
+            with open(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "ab") as file:
+                size = file.tell()
+                whole = size == 0 or os.pread(file.fileno(), 1, size - 1) == b"\n"
+                file.write(lines[whole:] + b"\n")
+    except OSError:
+        return
+
+
+def read_log(path: str) -> list[dict[str, Any]]:
+    from jiter import from_json
+
+    entries = []
+    for line in ((read_bytes(path + ".1") or b"") + (read_bytes(path) or b"")).splitlines():
+        try:
+            entries.append(from_json(line))
+        except ValueError:
+            continue
+    return entries

@@ -1,0 +1,54 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support.repo import Repo
+from tests.support.tools import TOOLS_BIN
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+GIT_CONFIG = """\
+[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[maintenance]
+auto = false
+[advice]
+detachedHead = false
+"""
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A scratch HOME and git config, and an environment that holds nothing of the caller's."""
+    folder = tmp_path_factory.mktemp("home")
+    (folder / ".gitconfig").write_text(GIT_CONFIG)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    for name, value in {"HOME": folder, "PATH": path, "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A real repository with one commit, which holds the file `f`."""
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def tools(monkeypatch):
+    """Puts the programs that `make test-tools` installs first on PATH. Mark the test `tools` too."""
+    assert TOOLS_BIN.is_dir(), "run `make test-tools`"
+    monkeypatch.setenv("PATH", f"{TOOLS_BIN}{os.pathsep}{os.environ['PATH']}")
+    return TOOLS_BIN
