@@ -1,0 +1,51 @@
+"""The user's own settings: `config.toml` in the XDG config folder."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.errors import GatepostError
+from gatepost.state.files import read_bytes, user_config_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_TEXT = {"type": "string", "minLength": 1}
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "store": {"type": "object", "properties": {"root": _TEXT, "protect": {"type": "array", "items": _TEXT}}},
+        "reader": {
+            "type": "object",
+            "properties": {
+                "url": _TEXT,
+                "model": _TEXT,
+                "api": {"enum": ["auto", "ollama", "openai"]},
+                "timeout": {"type": "number"},
+            },
+        },
+    },
+}
+
+
+def config_path() -> str:
+    return os.path.join(user_config_folder(), "config.toml")
+
+
+def user_settings(table: str) -> dict[str, Any]:
+    """One table of the file, which is optional. The whole file is checked."""
+    data = read_bytes(config_path())
+    if not data:
+        return {}
+    from gatepost.parsers.settings import SettingsError, check_key, read_settings
+
+    try:
+        settings = read_settings(data)
+        check_key("", settings, SCHEMA)
+        store = settings.get("store", {})
+        if not all(path.startswith(("/", "~")) for path in [store.get("root", "/"), *store.get("protect", ())]):
+            raise SettingsError("the folders in [store] must start with / or ~")
+    except SettingsError as error:
+        raise GatepostError(f"{config_path()}: {error}") from error
+    return dict(settings.get(table, {}))
