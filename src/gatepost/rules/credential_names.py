@@ -1,0 +1,84 @@
+"""Whether the name of a variable, key or option says that it holds a credential."""
+
+from __future__ import annotations
+
+_SECRET_WORDS = frozenset(
+    (
+        *("secret", "secrets", "password", "passwd", "passphrase", "token", "credential", "credentials", "creds"),
+        *("apikey", "authorization", "bearer"),
+    )
+)
+# Too common to count alone: PWD is a folder, and `pass` is a test's result.
+_SECRET_AFTER_A_WORD = frozenset(("pass", "pwd", "pw", "pat", "auth"))
+_JOINED_ENDINGS = ("password", "passwd", "secret", "token", "apikey", "secretkey", "accesskey", "privatekey")
+_KINDS_OF_KEY = frozenset(
+    (
+        *("api", "secret", "private", "priv", "access", "auth", "signing", "encryption", "master", "deploy", "ssh"),
+        *("gpg", "pgp", "license", "account", "app", "application", "client", "consumer", "service", "role", "admin"),
+        *("subscription", "shared", "hmac", "jwt", "aes", "crypto", "webhook", "storage", "sas", "write", "ingest"),
+        *("openai", "anthropic", "stripe", "aws", "sendgrid", "mailgun", "twilio", "azure", "gcp", "sa", "tls"),
+    )
+)
+# These follow the telling word and leave its meaning alone.
+_SUFFIXES = frozenset(
+    (
+        *("value", "base", "b", "json", "pem", "hex", "raw", "string", "str", "data", "v", "prod", "production"),
+        *("live", "staging", "dev", "old", "new", "ro", "rw", "ci", "backup", "plain", "plaintext"),
+    )
+)
+# A lexer's, a model's, a pager's or a form's token is no credential.
+_OTHER_TOKENS = frozenset(
+    (
+        *("next", "prev", "previous", "page", "pagination", "continuation", "cursor", "sync", "resume", "cancel"),
+        *("cancellation", "csrf", "xsrf", "authenticity", "verification", "idempotency", "request", "start", "end"),
+        *("stop", "eos", "bos", "eof", "pad", "unk", "sep", "cls", "mask", "special", "max", "min", "num", "per"),
+        *("first", "last", "current", "design", "color", "theme", "lexer", "key", "injection", "change", "lock"),
+    )
+)
+_OTHER_PASSES = frozenset(("first", "second", "single", "multi", "render", "must", "should", "test", "tests", "proxy"))
+_NOT_THE_VALUE = frozenset(("is", "has", "use", "no", "skip", "enable", "disable", "require", "allow", "show", "ask"))
+_PUBLIC = frozenset(("public", "pub", "publishable", "hashed", "encrypted"))
+# These make it a fact about a credential.
+_ABOUT = frozenset(
+    (
+        *("url", "uri", "endpoint", "file", "path", "dir", "name", "id", "arn", "type", "kind", "ttl", "expiry"),
+        *("expiration", "expires", "lifetime", "timeout", "length", "len", "size", "limit", "count", "header"),
+        *("prefix", "env", "var", "enabled", "required", "hash", "budget", "usage", "mode", "method", "scope"),
+        *("scopes", "issuer", "audience", "age", "duration", "version", "regex", "pattern", "policy", "cache"),
+        *("provider", "store", "manager", "backend", "command", "cmd", "field", "param", "error", "reset", "ref"),
+        *("interval", "validity", "format", "algorithm", "source", "location", "threshold", "seconds", "label"),
+    )
+)
+_WHOLE_NAMES = frozenset(("aws_access_key_id", "_auth", "pgpass", "sshpass", "docker_auth_config"))
+
+
+def is_credential_name(name: str) -> bool:
+    """True for GITHUB_TOKEN, dbPassword or api-key; false for TOKEN_URL, max_tokens or public_key."""
+    if name.lower() in _WHOLE_NAMES:
+        return True
+    words = split_words(name)
+    while len(words) > 1 and words[-1] in _SUFFIXES:
+        words.pop()
+    if not words or words[0] in _NOT_THE_VALUE or not _PUBLIC.isdisjoint(words):
+        return False
+    last, before = words[-1], words[-2] if len(words) > 1 else ""
+    if last == "key":
+        return before in _KINDS_OF_KEY or before in _SECRET_WORDS
+    if last.endswith("token") and (before in _OTHER_TOKENS or last[:-5] in _OTHER_TOKENS):
+        return False
+    if last in _SECRET_AFTER_A_WORD:
+        return bool(before) and before not in _OTHER_PASSES and name.lower() != "old_pwd"
+    if last in _SECRET_WORDS or last.endswith(_JOINED_ENDINGS):
+        return True
+    # GITHUB_TOKEN_RELEASE: in an environment variable, a purpose may follow.
+    return name.isupper() and len(words) > 2 and before in ("token", "secret", "password") and last not in _ABOUT
+
+
+def split_words(name: str) -> list[str]:
+    """The lower-case words of snake_case, kebab-case or camelCase. Digits part words too."""
+    letters = []
+    for at, char in enumerate(name):
+        if char.isupper() and at and (name[at - 1].islower() or name[at + 1 : at + 2].islower()):
+            letters.append(" ")
+        letters.append(char if char.isalpha() else " ")
+    return "".join(letters).lower().split()

@@ -1,0 +1,127 @@
+"""The files and folders that hold credentials: the one list, for changes, the shell screen and the guard."""
+
+from __future__ import annotations
+
+# Where tools keep a user's credentials, in lower case, as they end a path. A folder ends in `/`.
+STORES = {
+    ".ssh/": "SSH keys",
+    "id_rsa": "SSH keys",
+    "id_dsa": "SSH keys",
+    "id_ecdsa": "SSH keys",
+    "id_ed25519": "SSH keys",
+    ".gnupg/": "GnuPG keys",
+    ".aws/": "AWS credentials",
+    ".azure/": "Azure credentials",
+    ".config/gcloud/": "Google Cloud credentials",
+    "application_default_credentials.json": "Google Cloud credentials",
+    ".oci/": "Oracle Cloud credentials",
+    ".config/doctl/": "DigitalOcean credentials",
+    ".kube/config": "Kubernetes credentials",
+    "secrets/kubernetes.io/": "Kubernetes credentials",
+    ".docker/config.json": "Docker credentials",
+    "containers/auth.json": "container registry credentials",
+    ".config/gh/": "GitHub CLI credentials",
+    ".config/hub": "GitHub CLI credentials",
+    ".config/glab-cli/": "GitLab CLI credentials",
+    ".config/github-copilot/": "Copilot credentials",
+    ".git-credentials": "git credentials",
+    ".config/git/credentials": "git credentials",
+    ".netrc": "netrc passwords",
+    "_netrc": "netrc passwords",
+    ".pypirc": "package registry credentials",
+    ".cargo/credentials": "package registry credentials",
+    ".cargo/credentials.toml": "package registry credentials",
+    ".gem/credentials": "package registry credentials",
+    ".composer/auth.json": "package registry credentials",
+    ".config/composer/auth.json": "package registry credentials",
+    "pypoetry/auth.toml": "package registry credentials",
+    ".pgpass": "database passwords",
+    ".my.cnf": "database passwords",
+    ".mylogin.cnf": "database passwords",
+    ".s3cfg": "S3 credentials",
+    ".boto": "S3 credentials",
+    "rclone/rclone.conf": "rclone credentials",
+    ".vault-token": "a Vault token",
+    ".terraformrc": "Terraform credentials",
+    "credentials.tfrc.json": "Terraform credentials",
+    ".pulumi/credentials.json": "Pulumi credentials",
+    ".databrickscfg": "Databricks credentials",
+    "huggingface/token": "a Hugging Face token",
+    "sops/age/keys.txt": "age keys",
+    ".claude/.credentials.json": "an agent's credentials",
+    ".codex/auth.json": "an agent's credentials",
+    ".gemini/oauth_creds.json": "an agent's credentials",
+    "opencode/auth.json": "an agent's credentials",
+    ".password-store/": "a password store",
+    "library/keychains/": "the keychain",
+    "login.keychain": "the keychain",
+    "login.keychain-db": "the keychain",
+    ".local/share/keyrings/": "the keyring",
+    "default/login data": "a browser's passwords",
+    "default/cookies": "a browser's cookies",
+    "cookies.sqlite": "a browser's cookies",
+    "key4.db": "a browser's passwords",
+    "wallet.dat": "a wallet",
+    ".config/solana/id.json": "a wallet",
+    ".ethereum/keystore/": "a wallet",
+    "etc/shadow": "system passwords",
+}
+# Credentials in a home folder, plain settings in a project.
+HOME_STORES = {
+    ".npmrc": "package registry credentials",
+    ".yarnrc.yml": "package registry credentials",
+    ".m2/settings.xml": "package registry credentials",
+    ".gradle/gradle.properties": "package registry credentials",
+    ".claude.json": "an agent's credentials",
+    ".bash_history": "shell history",
+    ".zsh_history": "shell history",
+}
+KEY_STORE_SUFFIXES = (".p12", ".pfx", ".jks", ".jceks", ".keystore", ".bks", ".kdbx", ".kdb", ".keytab", ".keychain-db")
+
+_HARMLESS_NAMES = ("known_hosts", "known_hosts2", "authorized_keys", "allowed_signers", "config", "config.yml")
+_TEMPLATE_WORDS = frozenset(("example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"))
+_SOURCE_SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".py", ".go", ".rb", ".rs", ".md")
+_HOME_SIGNS = ("~", "$home", "${home", "/home/", "/users/", "/root/", "%userprofile%", "$env:userprofile")
+
+
+def credential_store(path: str) -> str | None:
+    """What a user keeps at this path ("SSH keys"), or None. Public keys and known hosts are no store."""
+    lower = path.lower().replace("\\", "/")
+    padded = f"/{lower.rstrip('/')}/"
+    name = padded[:-1].rpartition("/")[2]
+    if name.endswith(".pub"):
+        return None
+    for store, holds in STORES.items():
+        if f"/{store.rstrip('/')}/" in padded and not (store.endswith("/") and name in _HARMLESS_NAMES):
+            return holds
+    if lower.startswith(_HOME_SIGNS):
+        for store, holds in HOME_STORES.items():
+            # A project below the home folder has files of the same names.
+            if padded.endswith(f"/{store}/") and lower.count("/") - store.count("/") <= (3 if lower[0] == "/" else 1):
+                return holds
+    if padded.startswith("//proc/") and name == "environ":
+        return "a process's environment"
+    return None
+
+
+def is_env_file(path: str) -> bool:
+    """`.env`, `.env.local` or `prod.env`, but no template such as `.env.example`."""
+    name = path.rpartition("/")[2].lower()
+    if name.endswith(_SOURCE_SUFFIXES) or is_template(name):
+        return False
+    return name.startswith((".env.", ".env-", ".env_")) or name.endswith(".env") or name in (".dev.vars", ".flaskenv")
+
+
+def is_template(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return not _TEMPLATE_WORDS.isdisjoint(name.replace("-", ".").replace("_", ".").split("."))
+
+
+def credential_file(path: str) -> str | None:
+    """The same as `credential_store`, and also a project's own: `.env`, key files, key stores."""
+    lower = path.lower()
+    if is_env_file(lower):
+        return "an environment file"
+    if lower.endswith((*KEY_STORE_SUFFIXES, ".ppk", ".key", "key.pem")) and "pub" not in lower.rpartition("/")[2]:
+        return "a key file"
+    return credential_store(path)
