@@ -14,7 +14,7 @@ from gatepost.rules.trigger import EVERY_SCOPE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Callable, Collection, Iterable, Iterator
     from types import ModuleType
 
     from gatepost.model.change import Change, ChangeSet, Excerpt
@@ -27,7 +27,16 @@ if TYPE_CHECKING:
 class Engine:
     """The rules of some scopes (see `rules.trigger`), ready to judge any number of change sets."""
 
-    def __init__(self, base: Base, policy: Policy, scopes: Collection[str] = EVERY_SCOPE) -> None:
+    def __init__(
+        self,
+        base: Base,
+        policy: Policy,
+        scopes: Collection[str] = EVERY_SCOPE,
+        *,
+        extra_check: Callable[[Change], Iterable[Finding]] | None = None,
+    ) -> None:
+        """`extra_check` is for a rule that needs the disk, which nothing here may touch."""
+        self._extra_check = extra_check
         self._base = base
         self._policy = policy
         triggers = [trigger for trigger in TRIGGERS if trigger.scope in scopes]
@@ -70,6 +79,8 @@ class Engine:
 
             yield TOO_LARGE.finding(TOO_LARGE.summary, path=change.path, content=[change.blobs[1] or ""])
             return
+        if self._extra_check:
+            yield from self._extra_check(change)
         modules = self._paths.labels(change.path)
         modules += [module for module, when in self._conditions if module not in modules and when(change, context)]
         for module in modules:

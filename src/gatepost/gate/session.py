@@ -1,0 +1,93 @@
+"""One run of the gate in one repository: what it trusts, and how it judges."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.gate.trust import URL, Trust
+from gatepost.gate.trusted_policy import load_policy
+from gatepost.state.approvals import Approvals
+from gatepost.state.baseline import load_baseline
+from gatepost.state.cache import Cache
+from gatepost.state.files import user_state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from gatepost.engine import Engine
+    from gatepost.gate.base import GitBase
+    from gatepost.git.repository import Repository
+    from gatepost.model.change import ChangeSet
+    from gatepost.model.finding import Finding
+    from gatepost.policy import Policy
+
+
+class Gate:
+    def __init__(self, repository: Repository, *, base: str | None = None) -> None:
+        """`base` is a commit that stands for the trusted base, with nothing added: A in `A..B`."""
+        self.repository = repository
+        self.state_folder = os.path.join(repository.common_dir, "gatepost")
+        self.baseline = load_baseline(self.state_folder)
+        self.approvals = Approvals(self.state_folder)
+        self.user_approvals = Approvals(user_state_folder())
+        self.trust = Trust(repository, [*self.baseline.urls, *self.approvals.subjects(URL)] if self.baseline else ())
+        self._cache = Cache(self.state_folder)
+        self._additions = None if base else self.approvals
+        self._base_commits = {"range": base} if base else None
+        self._base: GitBase | None = None
+        self._policy: Policy | None = None
+        self._engines: dict[tuple[str, ...], Engine] = {}
+
+    @property
+    def base_commit(self) -> str | None:
+        return next(iter(self._commits().values()), None)
+
+    @property
+    def base(self) -> GitBase:
+        if self._base is None:
+            from gatepost.gate.base import GitBase
+
+            self._base = GitBase(self.repository, self._commits(), self._cache, self._additions)
+        return self._base
+
+    @property
+    def policy(self) -> Policy:
+        if self._policy is None:
+            self._policy = load_policy(self.repository, self.base_commit, self._cache, self._additions)
+        return self._policy
+
+    @policy.setter
+    def policy(self, policy: Policy) -> None:
+        self._policy = policy
+
+    def engine(self, scopes: Collection[str]) -> Engine:
+        key = tuple(scopes)
+        if key not in self._engines:
+            from gatepost.engine import Engine
+            from gatepost.quarantine.leaks import stored_item_check
+            from gatepost.rules.trigger import INHERENT
+
+            check = stored_item_check() if INHERENT in scopes else None
+            self._engines[key] = Engine(self.base, self.policy, scopes, extra_check=check)
+        return self._engines[key]
+
+    def judge(self, change_sets: Iterable[ChangeSet], scopes: Collection[str]) -> list[Finding]:
+        """The findings under the policy, approved or not."""
+        engine = self.engine(scopes)
+        return [finding for changes in change_sets for finding in engine.judge(changes)]
+
+    def unapproved(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Fold repeats, and drop what a person has approved."""
+        first: dict[str, Finding] = {}
+        for finding in findings:
+            first.setdefault(finding.fingerprint, finding)
+        return [f for f in first.values() if not self.approvals.covers(f) and not self.user_approvals.covers(f)]
+
+    def _commits(self) -> dict[str, str]:
+        if self._base_commits is None:
+            self._base_commits = self.trust.default_branches()
+            if not self._base_commits:
+                fallback = self.baseline.base if self.baseline else self.repository.head()
+                self._base_commits = {"0": fallback} if fallback and self.repository.commit(fallback) else {}
+        return self._base_commits

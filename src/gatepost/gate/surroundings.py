@@ -1,0 +1,54 @@
+"""The policy and state that apply in a folder, for commands that also work outside a repository."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.gate.session import Gate
+from gatepost.git.process import NotARepository
+from gatepost.git.repository import Repository
+from gatepost.policy import Policy
+from gatepost.state.approvals import Approvals
+from gatepost.state.files import user_state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gatepost.model.finding import Finding
+
+
+class Surroundings:
+    """Making one only starts git, so make it before slow imports. The folder need not exist."""
+
+    def __init__(self, folder: str = ".") -> None:
+        self._repository = Repository(folder) if os.path.isdir(folder) else None
+        self._gate: Gate | None = None
+
+    @property
+    def gate(self) -> Gate | None:
+        """None outside a repository."""
+        if self._repository and self._gate is None:
+            try:
+                self._gate = Gate(self._repository)
+            except NotARepository:
+                self._repository = None
+        return self._gate
+
+    @property
+    def root(self) -> str | None:
+        return self.gate.repository.root if self.gate else None
+
+    @property
+    def policy(self) -> Policy:
+        return self.gate.policy if self.gate else Policy()
+
+    @property
+    def state_folder(self) -> str:
+        return self.gate.state_folder if self.gate else user_state_folder()
+
+    def unapproved(self, findings: Iterable[Finding]) -> list[Finding]:
+        if self.gate:
+            return self.gate.unapproved(findings)
+        approvals = Approvals(self.state_folder)
+        return [finding for finding in findings if not approvals.covers(finding)]

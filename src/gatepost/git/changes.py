@@ -1,0 +1,111 @@
+"""Entries with their content, streamed so that memory does not grow with the change."""
+
+from __future__ import annotations
+
+from gatepost.git.process import GitError
+from gatepost.model.change import FILE, GITLINK, MAX_FILE_BYTES, Change, ChangeSet
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator, Sequence
+
+    from gatepost.git.entries import Entry, Version
+    from gatepost.git.objects import GitObject
+    from gatepost.git.repository import Repository
+
+    Read = Callable[[str], GitObject | None]
+
+_KEPT_BYTES = 48 * 1024 * 1024
+
+
+def change_sets(repository: Repository, groups: Sequence[tuple[str | None, list[Entry]]]) -> Iterator[ChangeSet]:
+    """A set for each commit and its entries. Go through each once, in order: they share one stream."""
+    wanted = [
+        id
+        for _, entries in groups
+        for entry in entries
+        for mode, id in (*entry.olds, *([entry.new] if entry.new else ()))
+        if mode != GITLINK
+    ]
+    blobs = _ReadAhead(repository, wanted)
+    return (_StoredChanges(repository, commit, entries, blobs.take) for commit, entries in groups)
+
+
+class _ReadAhead:
+    """Reads each blob once, though one commit's new version is the next one's old."""
+
+    def __init__(self, repository: Repository, ids: list[str]) -> None:
+        self._objects = repository.objects
+        self._uses: dict[str, int] = {}
+        for id in ids:
+            self._uses[id] = self._uses.get(id, 0) + 1
+        self._stream = self._objects.stream(list(self._uses))
+        self._seen: set[str] = set()
+        self._kept: dict[str, GitObject] = {}
+        self._kept_bytes = 0
+
+    def take(self, id: str) -> GitObject | None:
+        if blob := self._kept.pop(id, None):
+            self._kept_bytes -= len(blob.data)
+        else:
+            blob = self._objects.read(id) if id in self._seen else next(self._stream)
+            self._seen.add(id)
+        self._uses[id] -= 1
+        if blob and self._uses[id] and self._kept_bytes + len(blob.data) <= _KEPT_BYTES:
+            self._kept[id] = blob
+            self._kept_bytes += len(blob.data)
+        return blob
+
+
+class _StoredChanges(ChangeSet):
+    def __init__(self, repository: Repository, commit: str | None, entries: list[Entry], take: Read) -> None:
+        self.commit = commit
+        self._repository = repository
+        self._entries = {entry.path: entry for entry in entries}
+        self._order = entries
+        self._take = take
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._entries.keys()
+
+    def __iter__(self) -> Iterator[Change]:
+        return (self._load(entry, self._take) for entry in self._order)
+
+    def get(self, path: str) -> Change | None:
+        entry = self._entries.get(path)
+        return self._load(entry, self._repository.objects.read) if entry else None
+
+    def _load(self, entry: Entry, read: Read) -> Change:
+        olds = [self._content(entry, old, read, is_old=True)[0] for old in entry.olds]
+        new, oversize = self._content(entry, entry.new, read, is_old=False) if entry.new else (None, False)
+        old_mode, old_id = entry.olds[0] if olds else (FILE, None)
+        new_mode, new_id = entry.new or (FILE, None)
+        return Change(
+            entry.path,
+            olds[0] if olds else None,
+            new,
+            old_mode=old_mode,
+            new_mode=new_mode,
+            other_parents=olds[1:],
+            oversize=oversize,
+            blobs=(old_id, new_id),
+        )
+
+    def _content(self, entry: Entry, version: Version, read: Read, *, is_old: bool) -> tuple[bytes, bool]:
+        """The bytes, and whether there were too many to read."""
+        mode, id = version
+        if mode == GITLINK:
+            return id.encode(), False
+        if blob := read(id):
+            return blob.data, blob.size > MAX_FILE_BYTES
+        if not self._repository.config.is_partial_clone:
+            raise GitError(f"object {id} ({short(entry.path)}) is missing. Run git fsck, and fetch it or add it again.")
+        if is_old:
+            # Without the old version, everything in the new one counts as added.
+            return b"", False
+        raise GitError(
+            f"this partial clone lacks {short(entry.path)}, so it was not checked. "
+            "Fetch it with: git fetch --refetch --no-filter"
+        )

@@ -1,0 +1,90 @@
+"""Which paths changed, as modes and object ids, from git's raw diff format."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.git.process import GitError
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gatepost.git.process import GitProcess
+    from gatepost.git.repository import Repository
+
+    # A mode and an object id.
+    Version = tuple[str, str]
+
+_RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+# Reading the index would otherwise run the command that this key names.
+_NO_FSMONITOR = ("-c", "core.fsmonitor=false")
+_ABSENT = "000000"
+
+
+class Entry:
+    __slots__ = ("new", "olds", "path")
+
+    def __init__(self, path: str, olds: list[Version], new: Version | None) -> None:
+        self.path = path
+        # One for each parent that has the path.
+        self.olds = olds
+        self.new = new
+
+
+def start_staged(repository: Repository, parent: str = "HEAD") -> GitProcess:
+    return repository.start(*_NO_FSMONITOR, "diff-index", "--cached", "--ita-invisible-in-index", *_RAW, parent, "--")
+
+
+def staged_entries(repository: Repository, started: GitProcess, merged: Sequence[str] = ()) -> list[Entry]:
+    """What the index holds that neither HEAD nor any `merged` commit does."""
+    try:
+        entries = _parse(started.output())[""]
+    except GitError:
+        if repository.head():
+            raise
+        entries = index_entries(repository)
+    for parent in merged:
+        theirs = {entry.path: entry for entry in _parse(start_staged(repository, parent).output())[""]}
+        entries = [Entry(e.path, e.olds + theirs[e.path].olds, e.new) for e in entries if e.path in theirs]
+    return entries
+
+
+def index_entries(repository: Repository) -> list[Entry]:
+    """Every file in the index, as an addition."""
+    return _parse(start_staged(repository, repository.empty_tree()).output())[""]
+
+
+def tree_entries(repository: Repository, old: str | None, new: str) -> list[Entry]:
+    """The difference between two trees or commits. With no `old`, every file as an addition."""
+    return _parse(repository.run("diff-tree", "-r", *_RAW, old or repository.empty_tree(), new, "--"))[""]
+
+
+def commit_entries(repository: Repository, commits: Sequence[str]) -> dict[str, list[Entry]]:
+    """What each commit holds that none of its parents does. Ids after a commit's stand in for its parents."""
+    feed = "".join(commit + "\n" for commit in commits).encode()
+    found = _parse(repository.run("diff-tree", "--stdin", "--always", "--root", "-r", "-c", *_RAW, feed=feed))
+    del found[""]
+    if len(found) != len(commits):
+        raise GitError("git diff-tree left out a commit. Run git fsck, and fetch or restore what it reports.")
+    return found
+
+
+def _parse(raw: bytes) -> dict[str, list[Entry]]:
+    """Entries by the commit id that heads them, or under "" where none does."""
+    entries: list[Entry] = []
+    found = {"": entries}
+    fields = iter(os.fsdecode(raw).split("\0")[:-1])
+    for field in fields:
+        if field[0] != ":":
+            entries = found[field] = []
+            continue
+        *words, status = field.lstrip(":").split(" ")
+        path = next(fields)
+        if status == "U":
+            raise GitError(f"{short(path)} has an unresolved conflict. Resolve it and git add the file.")
+        sides = len(words) // 2
+        *olds, new = zip(words[:sides], words[sides:], strict=True)
+        entries.append(Entry(path, [old for old in olds if old[0] != _ABSENT], None if new[0] == _ABSENT else new))
+    return found

@@ -1,0 +1,102 @@
+"""Read objects by id or name from long-lived `git cat-file` processes."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.git.process import GitError, GitProcess
+from gatepost.model.change import MAX_FILE_BYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+# Unanswered requests must fit in a pipe, or both sides would wait to write.
+_WINDOW = 96
+
+
+class GitObject:
+    __slots__ = ("data", "id", "kind", "size")
+
+    def __init__(self, id: str, kind: str, size: int) -> None:
+        self.id = id
+        self.kind = kind
+        self.size = size
+        # Empty where the object is past MAX_FILE_BYTES.
+        self.data = b""
+
+
+class Objects:
+    """Each call gives None for an object that is missing."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._idle = [_CatFile(folder)]
+
+    def resolve(self, name: str) -> str | None:
+        found = next(iter([*self._ask("info", [name])]))
+        return found.id if found else None
+
+    def read(self, name: str) -> GitObject | None:
+        return next(iter([*self.stream([name])]))
+
+    def stream(self, names: Sequence[str]) -> Iterator[GitObject | None]:
+        """Git reads ahead while the caller works, and other calls may be made meanwhile."""
+        return self._ask("contents", names)
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().process.kill()
+
+    def _ask(self, verb: str, names: Sequence[str]) -> Iterator[GitObject | None]:
+        reader, asked = None, 0
+        for index, name in enumerate(names):
+            if reader is None:
+                reader, asked = self._idle.pop() if self._idle else _CatFile(self._folder), index
+            if asked < len(names) and asked - index <= _WINDOW // 2:
+                reader.send(verb, names[asked : index + _WINDOW])
+                asked = min(len(names), index + _WINDOW)
+            found = reader.header(name)
+            if found and verb == "contents" and found.size > MAX_FILE_BYTES:
+                # Starting again is quicker than reading past a gigabyte.
+                reader.process.kill()
+                reader = None
+            elif found and verb == "contents":
+                found.data = reader.body(found.size)
+            if reader and index == len(names) - 1:
+                self._idle.append(reader)
+            yield found
+
+
+class _CatFile:
+    def __init__(self, folder: str) -> None:
+        self.process = GitProcess(folder, "cat-file", "--batch-command", "-z")
+        self._answers = open(self.process.stdout, "rb", buffering=1 << 16, closefd=False)  # noqa: SIM115
+
+    def send(self, verb: str, names: Sequence[str]) -> None:
+        try:
+            os.write(self.process.stdin, os.fsencode("".join(f"{verb} {name}\0" for name in names)))
+        except BrokenPipeError:
+            raise self._died() from None
+
+    def header(self, name: str) -> GitObject | None:
+        line = self._answers.readline()
+        if "\n" in name and os.fsencode(name).startswith(line):
+            line += b"".join(self._answers.readline() for _ in range(name.count("\n")))
+        if not line.endswith(b"\n"):
+            raise self._died()
+        if line.endswith((b" missing\n", b" ambiguous\n", b" submodule\n")):
+            self.process.ignore_warnings()
+            return None
+        id, kind, size = line.decode().split()
+        return GitObject(id, kind, int(size))
+
+    def body(self, size: int) -> bytes:
+        data = self._answers.read(size)
+        if self._answers.read(1) != b"\n":
+            raise self._died()
+        return data
+
+    def _died(self) -> GitError:
+        self.process.output()
+        return GitError("git cat-file stopped early. Run git fsck, and fetch or restore what it reports.")

@@ -1,0 +1,104 @@
+"""Run git. A process starts at once, so that several can work while Python imports."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.errors import GatepostError
+from gatepost.text import short
+
+_ENVIRONMENT = {
+    # Replace refs and grafts hide what a push really sends.
+    b"GIT_NO_REPLACE_OBJECTS": b"1",
+    b"GIT_GRAFT_FILE": b"/dev/null/none",
+    # A partial clone would otherwise fetch what it lacks.
+    b"GIT_NO_LAZY_FETCH": b"1",
+    b"GIT_ALLOW_PROTOCOL": b"",
+    b"GIT_OPTIONAL_LOCKS": b"0",
+    b"LC_ALL": b"C",
+}
+_REPAIRS = (
+    ("not a git repository", "Run this inside a repository."),
+    ("dubious ownership", "Run this as the repository's owner."),
+    ("index", "Rebuild the index: move the file aside and run git reset."),
+    ("config", "Correct that git config file."),
+    ("", "Run git fsck, and fetch or restore what it reports."),
+)
+_CHUNK = 1 << 16
+
+
+class GitError(GatepostError):
+    pass
+
+
+class NotARepository(GitError):
+    pass
+
+
+class GitProcess:
+    def __init__(self, folder: str, *words: str) -> None:
+        self._name = next(word for word in words if word[0] != "-" and "=" not in word)
+        (stdin, self.stdin), (self.stdout, stdout), (self._stderr, stderr) = os.pipe(), os.pipe(), os.pipe()
+        actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate((stdin, stdout, stderr))]
+        try:
+            self._pid = os.posix_spawnp(
+                "git", ["git", "-C", folder, *words], {**os.environb, **_ENVIRONMENT}, file_actions=actions
+            )
+        except FileNotFoundError:
+            raise GatepostError("git is not on PATH. Install git 2.39 or later.") from None
+        finally:
+            for end in (stdin, stdout, stderr):
+                os.close(end)
+
+    def output(self, feed: bytes = b"", *, ok: tuple[int, ...] = (0,)) -> bytes:
+        """Everything that git prints. Any other exit status than those `ok` is an error."""
+        import select
+
+        received: dict[int, list[bytes]] = {self.stdout: [], self._stderr: []}
+        reading, unsent = list(received), memoryview(feed)
+        if unsent:
+            os.set_blocking(self.stdin, False)
+        else:
+            os.close(self.stdin)
+        while reading:
+            readable, writable, _ = select.select(reading, [self.stdin] if unsent else [], [])
+            if writable:
+                try:
+                    unsent = unsent[os.write(self.stdin, unsent[:_CHUNK]) :]
+                except BrokenPipeError:
+                    unsent = unsent[:0]
+                if not unsent:
+                    os.close(self.stdin)
+            for end in readable:
+                if chunk := os.read(end, _CHUNK):
+                    received[end].append(chunk)
+                else:
+                    reading.remove(end)
+                    os.close(end)
+        if os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1]) not in ok:
+            raise self._failure(b"".join(received[self._stderr]))
+        return b"".join(received[self.stdout])
+
+    def ignore_warnings(self) -> None:
+        """For a long-lived process: empty its error pipe, which would stall it once full."""
+        os.set_blocking(self._stderr, False)
+        try:
+            os.read(self._stderr, _CHUNK)
+        except BlockingIOError:
+            pass
+        os.set_blocking(self._stderr, True)
+
+    def kill(self) -> None:
+        os.kill(self._pid, 9)
+        os.waitpid(self._pid, 0)
+        for end in (self.stdin, self.stdout, self._stderr):
+            os.close(end)
+
+    def _failure(self, stderr: bytes) -> GitError:
+        lines = stderr.decode(errors="replace").splitlines()
+        said = [line.partition(": ")[2] for line in lines if line.startswith(("fatal: ", "error: "))] or lines
+        cause = short(said[-1].rstrip("."), 240) if said else "no reason given"
+        repair = next(repair for sign, repair in _REPAIRS if sign in cause)
+        if "not a git repository" in cause:
+            return NotARepository(f"this folder is not a git repository. {repair}")
+        return GitError(f"git {self._name} failed: {cause}. {repair}")

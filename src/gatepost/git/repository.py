@@ -1,0 +1,106 @@
+"""One repository: where it is, its config and its objects."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.git.config import Config
+from gatepost.git.objects import Objects
+from gatepost.git.process import GitProcess
+
+
+class Repository:
+    """Making one only starts git. The first use waits, and raises `NotARepository` outside one."""
+
+    def __init__(self, folder: str = ".") -> None:
+        self.folder = folder
+        self._locating = self.start(
+            "rev-parse",
+            "--path-format=absolute",
+            "--git-dir",
+            "--git-common-dir",
+            "--is-bare-repository",
+            "--show-cdup",
+        )
+        self._listing: GitProcess | None = self.start("config", "--list", "-z", "--show-scope")
+        self.objects = Objects(folder)
+        self._places: list[str] | Exception | None = None
+        self._config: Config | None = None
+
+    def start(self, *words: str) -> GitProcess:
+        return GitProcess(self.folder, *words)
+
+    def run(self, *words: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        return self.start(*words).output(feed, ok=ok)
+
+    def lines(self, *words: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> list[str]:
+        return os.fsdecode(self.run(*words, feed=feed, ok=ok)).split("\n")[:-1]
+
+    @property
+    def git_dir(self) -> str:
+        """This work tree's own git directory."""
+        return self._locate()[0]
+
+    @property
+    def common_dir(self) -> str:
+        """The git directory that all linked work trees share."""
+        return self._locate()[1]
+
+    @property
+    def root(self) -> str | None:
+        """The top of the work tree, or None in a bare repository or a git directory."""
+        places = self._locate()
+        inside = places[2] == "false" and len(places) > 3
+        return os.path.realpath(os.path.join(self.folder, places[3])) if inside else None
+
+    @property
+    def config(self) -> Config:
+        if self._config is None:
+            listing, self._listing = self._listing or self.start("config", "--list", "-z", "--show-scope"), None
+            self._config = Config(listing.output())
+        return self._config
+
+    def set_config(self, key: str, value: str | None) -> None:
+        """Set a key of the repository's own config, or with None remove it."""
+        if value is None:
+            self.run("config", "--local", "--unset-all", key, ok=(0, 5))
+        else:
+            self.run("config", "--local", "--replace-all", key, value)
+        if self._listing:
+            self._listing.kill()
+        self._config = self._listing = None
+
+    def commit(self, name: str) -> str | None:
+        return self.objects.resolve(name + "^{commit}")
+
+    def head(self) -> str | None:
+        """None before the first commit."""
+        head = self.commit("HEAD")
+        if head is None and (named := self.lines("rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1))):
+            # Git words the error, so that a lost commit is not taken for an unborn branch.
+            self.run("cat-file", "commit", named[0])
+        return head
+
+    def empty_tree(self) -> str:
+        return self.lines("hash-object", "-t", "tree", "--stdin")[0]
+
+    def shallow_commits(self) -> list[str]:
+        """The commits whose parents a shallow clone lacks."""
+        path = os.path.join(self.common_dir, "shallow")
+        if not os.path.exists(path):
+            return []
+        with open(path, "rb") as file:
+            return file.read().decode().split()
+
+    def version(self) -> tuple[int, ...]:
+        return tuple(int(part) for part in self.lines("version")[0].split()[2].split(".")[:2])
+
+    def _locate(self) -> list[str]:
+        if self._places is None:
+            try:
+                self._places = os.fsdecode(self._locating.output()).split("\n")[:-1]
+            except Exception as error:
+                self._places = error
+        if isinstance(self._places, Exception):
+            raise self._places
+        return self._places

@@ -1,0 +1,100 @@
+"""What a person has approved."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.state.files import Lock, read_record, remove, write_record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Sequence
+    from typing import Any
+
+    from gatepost.model.finding import Finding
+
+    Approval = dict[str, Any]
+
+
+class Approvals:
+    """The approvals in one state folder, oldest first.
+
+    Every commit reads the list, so each approval's marks, which can be many, have their own file.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._path = os.path.join(folder, "approvals.json")
+        self._records: list[Approval] | None = None
+
+    @property
+    def records(self) -> list[Approval]:
+        if self._records is None:
+            record = read_record(self._path)
+            self._records = record["approvals"] if record else []
+        return self._records
+
+    def subjects(self, kind: str) -> set[str]:
+        return {name for record in self.records for found, name in record["subjects"] if found == kind}
+
+    def covers(self, finding: Finding) -> bool:
+        fingerprint = finding.fingerprint
+        if any(record["id"] == fingerprint for record in self.records):
+            return True
+        same_file = [record for record in self.records if finding.path and record["file"] == _file_key(finding)]
+        if len(same_file) < 2 or all(record["rule"] != finding.rule for record in same_file):
+            return False
+        return is_squash_of(finding.marks, [self._marks(record["id"]) for record in same_file])
+
+    def add(self, approved: Iterable[tuple[Finding, dict[str, Any]]]) -> None:
+        """Each finding comes with any further fields to keep."""
+        from gatepost.state.log import timestamp
+
+        with Lock(self.folder):
+            self._records = None
+            records = {record["id"]: record for record in self.records}
+            for finding, fields in approved:
+                id = finding.fingerprint
+                write_record(self._marks_path(id), {"marks": sorted(finding.marks)})
+                records.pop(id, None)
+                records[id] = {
+                    "id": id,
+                    "time": timestamp(),
+                    "rule": finding.rule,
+                    "path": finding.path,
+                    "file": _file_key(finding),
+                    "message": finding.message,
+                    "subjects": [list(subject) for subject in finding.subjects],
+                    **fields,
+                }
+            self._save(list(records.values()))
+
+    def revoke(self, id: str) -> None:
+        with Lock(self.folder):
+            self._records = None
+            self._save([record for record in self.records if record["id"] != id])
+            remove(self._marks_path(id))
+
+    def _save(self, records: list[Approval]) -> None:
+        write_record(self._path, {"approvals": records})
+        self._records = records
+
+    def _marks_path(self, id: str) -> str:
+        return os.path.join(self.folder, "marks", id + ".json")
+
+    def _marks(self, id: str) -> list[str]:
+        record = read_record(self._marks_path(id))
+        return record["marks"] if record else []
+
+
+def is_squash_of(marks: frozenset[str], approved: Sequence[Collection[str]]) -> bool:
+    """Whether an edit is made wholly of some approved edits of one file, given oldest first.
+
+    A part of the newest alone is no squash: it is that edit with something taken out.
+    """
+    return marks.issubset(set().union(*approved)) and any(not marks.isdisjoint(older) for older in approved[:-1])
+
+
+def _file_key(finding: Finding) -> str:
+    """The path in a form that JSON keeps even when it is not UTF-8."""
+    return ascii(finding.path)

@@ -1,0 +1,63 @@
+"""The findings that last stopped a commit, a push or a command, kept for `approve`.
+
+`commit -a` stages into an index that is gone once the commit fails, and only the hook sees what
+a push would send, so neither can be worked out again later.
+"""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.state.files import read_record, remove, write_record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    from gatepost.model.finding import Finding
+
+
+class Pending:
+    """One list of findings for each occasion, such as the commits of one work tree."""
+
+    def __init__(self, state_folder: str) -> None:
+        self._folder = os.path.join(state_folder, "pending")
+
+    def keep(self, occasion: str, findings: Iterable[Finding]) -> None:
+        records = [_to_record(finding) for finding in findings]
+        if records:
+            write_record(self._path(occasion), {"findings": records}, durable=False)
+        else:
+            remove(self._path(occasion))
+
+    def occasions(self) -> list[str]:
+        names = os.listdir(self._folder) if os.path.isdir(self._folder) else []
+        return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
+
+    def findings(self, occasion: str) -> list[Finding]:
+        record = read_record(self._path(occasion))
+        return [_from_record(fields) for fields in record["findings"]] if record else []
+
+    def _path(self, occasion: str) -> str:
+        return os.path.join(self._folder, occasion + ".json")
+
+
+def _to_record(finding: Finding) -> dict[str, Any]:
+    # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
+    path = finding.path and os.fsencode(finding.path).decode("latin-1")
+    return vars(finding) | {"marks": sorted(finding.marks), "path": path, "details": None}
+
+
+def _from_record(fields: dict[str, Any]) -> Finding:
+    from gatepost.model.finding import Finding
+
+    finding = Finding(
+        *(fields[name] for name in ("rule", "verdict", "message", "fix")),
+        path=fields["path"] and os.fsdecode(fields["path"].encode("latin-1")),
+        line=fields["line"],
+        marks=fields["marks"],
+        subjects=map(tuple, fields["subjects"]),
+    )
+    finding.commit, finding.source, finding.blobs = fields["commit"], fields["source"], tuple(fields["blobs"])
+    return finding
