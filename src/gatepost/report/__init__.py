@@ -9,11 +9,20 @@ if TYPE_CHECKING:
     from gatepost.model.outcome import Outcome
 
 # Each names a module here with a `render(outcome) -> str`.
-FORMATS = {"text": "text", "json": "json_report"}
+FORMATS = {
+    "text": "text",
+    "json": "json_report",
+    "sarif": "sarif",
+    "github": "github",
+    "gitlab": "gitlab",
+    "markdown": "markdown",
+}
 
 
 def write_report(outcome: Outcome, format: str | None) -> None:
-    module = f"{__name__}.{FORMATS[format or 'text']}"
-    __import__(module)
-    if rendered := sys.modules[module].render(outcome):
+    name = f"{__name__}.{FORMATS[format or 'text']}"
+    __import__(name)
+    module = sys.modules[name]
+    options = {"colour": module.wants_colour(sys.stdout)} if format in (None, "text") else {}
+    if rendered := module.render(outcome, **options):
         print(rendered)

@@ -1,15 +1,14 @@
 """The JSON format. Its fields are a contract, kept apart from the internal types."""
 
-import json
-
 from gatepost.model.finding import Finding
 from gatepost.model.outcome import Outcome
+from gatepost.report.inert import dump_json
 
 SCHEMA = 1
 
 
 def render(outcome: Outcome) -> str:
-    return json.dumps(
+    return dump_json(
         {
             "schema": SCHEMA,
             "verdict": outcome.verdict,

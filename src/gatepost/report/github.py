@@ -1,0 +1,34 @@
+"""GitHub Actions annotations: one workflow command a finding."""
+
+from gatepost.model.finding import BLOCK, Finding
+from gatepost.model.outcome import Outcome
+from gatepost.report.hosted import paragraph
+from gatepost.report.inert import for_log, for_viewer
+from gatepost.report.text import worst_first
+
+# Line ends are already spelled out, which leaves these of the runner's escapes.
+_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
+
+
+def render(outcome: Outcome) -> str:
+    lines = [_annotation(finding) for finding in worst_first(outcome.findings)]
+    lines += [_command("notice", {"title": "gatepost"}, note) for note in outcome.notes]
+    return "\n".join(lines)
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {}
+    message = paragraph(finding)
+    if finding.path:
+        properties["file"] = finding.path
+        if finding.line:
+            properties["line"] = str(finding.line)
+    elif finding.line:
+        message = f"Line {finding.line}: {message}"
+    properties["title"] = finding.rule
+    return _command("error" if finding.verdict == BLOCK else "warning", properties, message)
+
+
+def _command(level: str, properties: dict[str, str], message: str) -> str:
+    written = ",".join(f"{name}={for_log(value).translate(_PROPERTY)}" for name, value in properties.items())
+    return f"::{level} {written}::{for_viewer(message).replace('%', '%25')}"

@@ -1,0 +1,27 @@
+"""What the formats for GitHub and GitLab share."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gatepost.model.finding import Finding
+from gatepost.report.text import origin, worst_first
+from gatepost.text import digest
+
+# Both drop a result, or the whole report, if it has no path.
+NO_FILE = "(no file)"
+
+
+def paragraph(finding: Finding) -> str:
+    """All that a finding says, not yet escaped."""
+    commit = f"In commit {finding.commit[:10]}." if finding.commit else ""
+    message = finding.message if finding.message.endswith(".") else finding.message + "."
+    return " ".join(filter(None, (message, origin(finding), commit, finding.fix)))
+
+
+def with_ids(findings: list[Finding]) -> Iterator[tuple[Finding, str]]:
+    """Each finding with its fingerprint. A repeat gets one of its own, or viewers would show only the first."""
+    seen: Counter[str] = Counter()
+    for finding in worst_first(findings):
+        fingerprint = finding.fingerprint
+        yield finding, digest(fingerprint, str(seen[fingerprint])) if seen[fingerprint] else fingerprint
+        seen[fingerprint] += 1

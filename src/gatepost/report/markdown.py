@@ -1,0 +1,91 @@
+"""A pull-request summary: the verdict, the findings, the powers gained and the dependency table."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gatepost.model.finding import BLOCK, Finding
+from gatepost.model.outcome import Outcome
+from gatepost.report.inert import code, prose
+from gatepost.report.text import origin, place, tally, worst_first
+from gatepost.text import count, short
+
+# Rows in view, and the characters of a whole table. Three tables and the notes fit in one GitHub comment.
+OPEN_ROWS = 10
+TABLE_CHARACTERS = 18_000
+_CELL_CHARACTERS = 600
+
+
+def render(outcome: Outcome) -> str:
+    findings = worst_first(outcome.findings)
+    scanned = count(outcome.files, "file") + (f" in {count(outcome.commits, 'commit')}" if outcome.commits else "")
+    sections = (
+        f"## Gatepost: {tally(findings) or 'nothing found'}",
+        _table("", ("Verdict", "Rule", "Where", "What"), [_finding_row(finding) for finding in findings]),
+        _table("Powers gained", ("Where", "Gains"), _gain_rows(findings)),
+        _table("Dependencies", ("Package", "Change", "Before", "After", "Notes", "File"), _package_rows(findings)),
+        *(f"Note: {_cell(note)}" for note in outcome.notes[:OPEN_ROWS]),
+        f"Checked {scanned}." if outcome.files else "",
+    )
+    return "\n\n".join(filter(None, sections))
+
+
+def _finding_row(finding: Finding) -> Sequence[str]:
+    verdict = f"**{BLOCK}**" if finding.verdict == BLOCK else finding.verdict
+    sentences = (finding.message, origin(finding), finding.fix if finding.verdict == BLOCK else "")
+    return verdict, code(finding.rule), code(place(finding)), "<br>".join(map(_cell, filter(None, sentences)))
+
+
+def _gain_rows(findings: list[Finding]) -> list[Sequence[str]]:
+    gains = ((finding.path or "", gain) for finding in findings for gain in _detail(finding, "gains"))
+    return [(_name(path), _cell(gain)) for path, gain in dict.fromkeys(gains)]
+
+
+def _package_rows(findings: list[Finding]) -> list[Sequence[str]]:
+    # Only the first rows are in view, so those that most need a look lead, whatever their file.
+    entries = [(finding.path, entry) for finding in findings for entry in _detail(finding, "changes")]
+    entries.sort(key=lambda pair: (not pair[1]["notes"], not pair[1]["direct"]))
+    return [
+        (
+            _name(entry["name"]),
+            _cell(entry["change"]),
+            _name(entry["before"]),
+            _name(entry["after"]),
+            _cell(", ".join(["direct"] * entry["direct"] + entry["notes"])),
+            _name(path),
+        )
+        for path, entry in entries
+    ]
+
+
+def _detail(finding: Finding, key: str) -> Iterable[Any]:
+    return (finding.details or {}).get(key) or ()
+
+
+def _name(text: str | None) -> str:
+    return code(short(text or "", 200))
+
+
+def _cell(text: str) -> str:
+    return prose(short(text, _CELL_CHARACTERS))
+
+
+def _table(title: str, columns: Sequence[str], rows: list[Sequence[str]]) -> str:
+    if not rows:
+        return ""
+    head = [_row(columns), _row(["---"] * len(columns))]
+    lines, size = [], 0
+    for line in map(_row, rows):
+        size += len(line)
+        if size > TABLE_CHARACTERS:
+            break
+        lines.append(line)
+    blocks = [f"### {title}" if title else "", "\n".join(head + lines[:OPEN_ROWS])]
+    if folded := lines[OPEN_ROWS:]:
+        blocks += [f"<details><summary>{len(folded)} more</summary>", "\n".join(head + folded), "</details>"]
+    if left_out := len(rows) - len(lines):
+        blocks.append(f"{count(left_out, 'more row')} left out for length.")
+    return "\n\n".join(filter(None, blocks))
+
+
+def _row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
