@@ -78,6 +78,29 @@ HOME_STORES = {
 }
 KEY_STORE_SUFFIXES = (".p12", ".pfx", ".jks", ".jceks", ".keystore", ".bks", ".kdbx", ".kdb", ".keytab", ".keychain-db")
 
+_CREDENTIAL_FILES = frozenset(
+    (
+        ".dev.vars",
+        ".npmrc",
+        ".yarnrc.yml",
+        ".pypirc",
+        ".netrc",
+        "_netrc",
+        ".my.cnf",
+        ".s3cfg",
+        ".boto",
+        "credentials",
+        "credentials.toml",
+        "credentials.json",
+        "auth.json",
+        "rclone.conf",
+        ".databrickscfg",
+        "secrets.toml",
+        "secrets.json",
+        "secrets.yml",
+        "secrets.yaml",
+    )
+)
 _HARMLESS_NAMES = ("known_hosts", "known_hosts2", "authorized_keys", "allowed_signers", "config", "config.yml")
 _TEMPLATE_WORDS = frozenset(("example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"))
 _SOURCE_SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".py", ".go", ".rb", ".rs", ".md")
@@ -125,3 +148,9 @@ def credential_file(path: str) -> str | None:
     if lower.endswith((*KEY_STORE_SUFFIXES, ".ppk", ".key", "key.pem")) and "pub" not in lower.rpartition("/")[2]:
         return "a key file"
     return credential_store(path)
+
+
+def holds_credentials(path: str) -> bool:
+    """Whether a file in a repository exists to keep credentials, so that even a weak password in it is real."""
+    name = path.rpartition("/")[2].lower()
+    return name in _CREDENTIAL_FILES or ("env" in name and is_env_file(name)) or name.endswith(".tfvars")

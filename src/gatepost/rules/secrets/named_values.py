@@ -1,0 +1,99 @@
+"""Values given to credential names, in any language's way of writing an assignment."""
+
+from __future__ import annotations
+
+from gatepost.rules.secrets.secret import NAMED_VALUE, Secret
+from gatepost.rules.secrets.tokens import ALPHABETS
+from gatepost.text import short
+
+_NAME = ALPHABETS["url"]
+_BARE_VALUE = ALPHABETS["dotted"] + b"+/=~"
+_QUOTES = (b'"', b"'", b"`")
+_OPERATORS = (b":=", b"=>", b"?=", b"||", b"??", b"or ", b"=", b":", b",", b">", b"value=")
+_TYPES = (b"string", b"String", b"str", b"&str", b"&'static str", b"bytes", b"Final", b"Final[str]", b"SecretStr")
+_SCHEMES = (b"Bearer ", b"bearer ", b"Basic ", b"Token ", b"token ", b"Bot ")
+_PASSWORD_WORDS = ("pass", "pwd")
+_WINDOW = 200
+_LONGEST_VALUE = 4096
+
+
+def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | None:
+    """In a file that `holds_credentials`, a password that a person chose counts too."""
+    window = data[at : at + _WINDOW].partition(b"\n")[0]
+    after_name = window.lstrip(_NAME)
+    if len(after_name) < 7:
+        return None
+    rest = _skip_operator(after_name, holds_credentials)
+    if rest is None:
+        return None
+    quote = rest[:1] if rest.startswith(_QUOTES) else b""
+    rest = rest[len(quote) :]
+    if rest.startswith(_SCHEMES):
+        rest = rest.partition(b" ")[2]
+    if not holds_credentials and (len(rest) < 10 or not (quote or rest[:4].isalnum() or rest[4:8].isalnum())):
+        return None
+    start = at + len(window) - len(rest)
+    value = _read_value(data[start : start + _LONGEST_VALUE].partition(b"\n")[0], quote, holds_credentials)
+    if len(value) < (6 if holds_credentials else 10) or (not holds_credentials and _is_plainly_text(value)):
+        return None
+    before = data[max(at - 80, 0) : at]
+    name = (before[len(before.rstrip(_NAME + b".")) :] + window[: len(window) - len(after_name)]).decode()
+    if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
+        return None
+    return Secret(NAMED_VALUE, f"Secret value of {short(name.strip('-.'), 40)}", start, start + len(value), value)
+
+
+def _skip_operator(text: bytes, bare: bool) -> bytes | None:
+    """What follows `=`, `": `, `"] = `, `: str = ` or `", `, up to the value's opening quote."""
+    rest = text.lstrip(b"\\\"'`])").lstrip(b" \t")
+    typed = rest.lstrip(b": ")
+    if typed.startswith(_TYPES) and b"=" in typed[:16]:
+        rest = typed[typed.index(b"=") :]
+    if not rest.startswith(_OPERATORS):
+        # `ENV NAME value`, `--password value`, `#define NAME "value"` and netrc have no operator.
+        return rest if text[:1] in b" \t" and (bare or not rest[:12].isalpha()) else None
+    if rest[:1] == b"," and not text.startswith(_QUOTES):
+        return None
+    operator = next(operator for operator in _OPERATORS if rest.startswith(operator))
+    rest = rest[len(operator) :].lstrip(b" \t")
+    if rest[1:2] in _QUOTES and rest[:1] in b"\\bru@":
+        rest = rest[1:]
+    return None if operator == b"," and not rest.startswith(_QUOTES) else rest
+
+
+def _read_value(line: bytes, quote: bytes, holds_credentials: bool) -> bytes:
+    if quote:
+        return line.partition(quote)[0].rstrip(b"\\")
+    word = line.split(None, 1)[0] if line.strip() else b""
+    if holds_credentials:
+        return word
+    rest = word.lstrip(_BARE_VALUE)
+    if rest[:1] in b"\"'`,;&<\\)}\0":
+        return word[: len(word) - len(rest)]
+    # Brackets make it code; other signs belong to a password.
+    return word if len(word.translate(None, b"()[]{}<>\"'`,;:")) == len(word) else b""
+
+
+def _is_plainly_text(value: bytes) -> bool:
+    """A quick look that spares most of the slow ones."""
+    letters = value.translate(None, b"_-./")
+    return b" " in value or not value.isascii() or (letters.isalpha() and len(value) < 16)
+
+
+def _is_secret(name: str, value: str, holds_credentials: bool) -> bool:
+    from gatepost.rules.credential_names import is_credential_name
+    from gatepost.rules.secrets.values import is_placeholder, looks_random
+
+    if "://" in value or value.startswith(("./", "../", "~/", "-----", "pk_", "pk.", "phc_", "0x")):
+        return value.startswith("0x") and "private" in name.lower() and looks_random(value[2:])
+    if holds_credentials:
+        is_path = value.startswith("/") and not looks_random(value)
+        return is_credential_name(name) and not is_path and not value.isdigit() and not is_placeholder(value)
+    shortest = 10 if any(word in name.lower() for word in _PASSWORD_WORDS) else 16
+    return (
+        len(value) >= shortest
+        and value.isprintable()
+        and is_credential_name(name)
+        and looks_random(value)
+        and not is_placeholder(value)
+    )

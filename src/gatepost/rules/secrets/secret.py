@@ -1,0 +1,19 @@
+"""A secret value, and where it lies."""
+
+TOKEN = "token"
+PRIVATE_KEY = "private key"
+URL_PASSWORD = "URL password"
+NAMED_VALUE = "named value"
+
+
+class Secret:
+    def __init__(self, kind: str, label: str, start: int, end: int, value: bytes, *, generated: bool = True) -> None:
+        self.kind = kind
+        # Safe to print, and able to start a sentence.
+        self.label = label
+        self.start = start
+        self.end = end
+        # Without the wrapping and escapes that it had in the file.
+        self.value = value
+        # False for a password that a person chose, which in a test or a manual is an illustration.
+        self.generated = generated
