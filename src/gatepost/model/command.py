@@ -1,0 +1,147 @@
+"""A shell command as it would run, and the files that it touches."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+
+# Both stand inside a word for text that only a run would tell. A script that holds either is refused.
+UNKNOWN = "\0"
+# Some name that cannot lead out of its folder, such as one that `ls` or `git ls-files` prints.
+SOME_NAME = "\x01"
+
+READ = "read"
+WRITE = "write"
+DELETE = "delete"
+# Names and sizes only, as with `ls` and `test -f`.
+LIST = "list"
+
+
+class Word(str):
+    """A word after quote removal and expansion."""
+
+    # It holds an unquoted `*`, `?` or `[...]`.
+    glob = False
+    # The commands whose output is in it.
+    sources: tuple[Command, ...] = ()
+
+
+def make_word(text: str, sources: Iterable[Command] = (), *, glob: bool = False) -> Word:
+    word = Word(text)
+    word.sources = tuple(dict.fromkeys(sources))
+    word.glob = glob
+    return word
+
+
+def is_known(text: str) -> bool:
+    return UNKNOWN not in text and SOME_NAME not in text
+
+
+def readable(text: str) -> str:
+    return text.replace(UNKNOWN, "$?").replace(SOME_NAME, "*")
+
+
+def resolve_path(folder: str, path: str) -> str:
+    """An absolute path without `.` and `..`, or one that starts with UNKNOWN."""
+    if not path.startswith(("/", UNKNOWN)):
+        path = f"{folder}/{path}"
+    first, *rest = path.split("/")
+    parts = [first]
+    for part in rest:
+        if part != "..":
+            parts += [part] if part not in ("", ".") else []
+        elif UNKNOWN in parts[-1]:
+            parts = [UNKNOWN]
+        elif len(parts) > 1:
+            parts.pop()
+    return "/".join(parts) or "/"
+
+
+class Redirect:
+    """For a heredoc or here-string the operator is `<<` and the target is its text."""
+
+    def __init__(self, operator: str, target: Word, descriptor: str = "") -> None:
+        self.operator = operator
+        self.target = target
+        self.descriptor = descriptor
+
+    @property
+    def names_file(self) -> bool:
+        copies = self.operator.endswith("&") and (self.target.rstrip("-").isdigit() or self.target == "-")
+        return self.operator != "<<" and not copies
+
+
+class Command:
+    """One simple command. A wrapper and what it runs are two. An assignment or redirection alone has no words."""
+
+    def __init__(
+        self,
+        words: Sequence[Word],
+        line: int,
+        folder: str,
+        environment: Mapping[str, Word],
+        stdin: Word | None = None,
+        wrapper: Command | None = None,
+    ) -> None:
+        self.words = list(words)
+        self.name = words[0].rpartition("/")[2].lower() if words else ""
+        self.line = line
+        self.folder = folder
+        # What the script has put into this command's environment.
+        self.environment = environment
+        # Piped text or a heredoc. None where standard input is a file or the terminal.
+        self.stdin = stdin
+        self.wrapper = wrapper
+        # What this command itself assigns, exported or not.
+        self.assignments: dict[str, Word] = {}
+        self.redirects: list[Redirect] = []
+        # Variables that it expands and that the script did not set.
+        self.variables: list[str] = []
+        # All that it runs is among the script's commands, as for a wrapper or a function.
+        self.transparent = False
+        # Its arguments without the command that it wraps.
+        self.own_arguments = self.words[1:]
+        # Shell text that it runs, as with `eval` and `sh -c`.
+        self.code: Word | None = None
+        # The shell script that it runs.
+        self.script: Word | None = None
+
+    @property
+    def arguments(self) -> list[Word]:
+        return self.words[1:]
+
+    @property
+    def normalised(self) -> str:
+        """The same however the command was quoted, spaced or wrapped."""
+        return readable(" ".join([self.name, *self.arguments]))
+
+    def __repr__(self) -> str:
+        return f"<{self.line}: {self.normalised}>"
+
+
+class Access:
+    """One use of a path, which `resolve_path` has made absolute."""
+
+    def __init__(self, kind: str, path: str, *, glob: bool = False, recursive: bool = False, spelled: str = "") -> None:
+        self.kind = kind
+        self.path = path
+        self.glob = glob
+        # It reaches everything below the path.
+        self.recursive = recursive
+        # Absolute but with its `..` left in, which matters after a symlink.
+        self.spelled = spelled or path
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {readable(self.path)}>"
+
+
+def upstream(text: Word) -> list[Command]:
+    """The commands whose output, however filtered, is in this text. The nearest come first."""
+    found = list(text.sources)
+    seen = set(found)
+    for command in found:
+        for word in (*command.words, *(r.target for r in command.redirects), Word() if command.stdin is None else command.stdin):
+            found += [source for source in word.sources if source not in seen]
+            seen.update(word.sources)
+    return found

@@ -1,0 +1,107 @@
+"""Parse a script's outline with tree-sitter-bash.
+
+The outline keeps keywords and operators, and has `wN` for the Nth word. See `lexer` for why.
+"""
+
+from __future__ import annotations
+
+import sys
+from _frozen_importlib_external import ExtensionFileLoader, PathFinder, spec_from_file_location
+
+from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, ShellError, Token
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from tree_sitter import Node as TreeNode
+
+_CHAINS = ("list", "pipeline", "redirected_statement")
+_WORDS = ("word", "variable_name", "command_name", "extglob_pattern")
+_parsers: list[Any] = []
+
+
+def _binding(package: str) -> Any:
+    """A package's compiled module alone: its `__init__` would cost two bare interpreter starts."""
+    name = f"{package}._binding"
+    if name in sys.modules:
+        return sys.modules[name]
+    outer = PathFinder.find_spec(package)
+    spec = outer and PathFinder.find_spec(name, outer.submodule_search_locations)
+    if not spec or not spec.origin:
+        return __import__(package)
+    loader = ExtensionFileLoader(name, spec.origin)
+    module = loader.create_module(spec_from_file_location(name, spec.origin, loader=loader) or spec)
+    loader.exec_module(module)
+    return module
+
+
+def parse_outline(outline: str, tokens: list[Token], line: int) -> Node:
+    if not _parsers:
+        binding = _binding("tree_sitter")
+        _parsers.append(binding.Parser(binding.Language(_binding("tree_sitter_bash").language())))
+    source = outline.encode()
+    root = _parsers[0].parse(source).root_node
+    builder = _Builder(source, tokens, line)
+    if root.has_error:
+        while not root.is_error and (faulty := next((c for c in root.children if c.has_error), None)):
+            root = faulty
+        before = source.count(b" w", 0, root.start_byte + 1)
+        raise ShellError("a syntax error", tokens[min(before, len(tokens) - 1)].line if tokens else line)
+    tree = builder.build(root, 0)
+    if builder.taken != len(tokens):
+        raise ShellError("words that belong to no command", line)
+    return tree
+
+
+class _Builder:
+    def __init__(self, source: bytes, tokens: list[Token], line: int) -> None:
+        self.source = source
+        self.tokens = tokens
+        self.line = line
+        self.taken = 0
+
+    def build(self, parsed: TreeNode, depth: int) -> Node:
+        if depth > 2 * MAX_DEPTH:
+            raise ShellError("nesting that is too deep", self.line)
+        if parsed.type in _CHAINS:
+            return self._chain(parsed, depth)
+        node = Node(parsed.type)
+        if parsed.type == "command":
+            node.tokens = self._take(parsed)
+            return node
+        for child in parsed.children:
+            if child.type in _WORDS:
+                node.tokens += self._take(child)
+            elif child.type == "file_redirect":
+                node.children[-1].redirects += self._take(child)
+            elif child.is_named:
+                node.children.append(self.build(child, depth + 1))
+            elif child.type == "&":
+                node.children[-1].background = True
+            elif child.type == "then":
+                node.conditions = len(node.children)
+        return node
+
+    def _chain(self, parsed: TreeNode, depth: int) -> Node:
+        """Flattened, as the grammar nests `|`, `&&` and redirections otherwise than bash does."""
+        chain, joint, waiting = Node("chain"), "", [parsed]
+        while waiting:
+            child = waiting.pop()
+            if child.type in _CHAINS:
+                waiting += reversed(child.children)
+            elif child.type == "file_redirect":
+                chain.children[-1].redirects += self._take(child)
+            elif child.is_named:
+                chain.children.append(self.build(child, depth + 1))
+                chain.children[-1].joint = joint
+            else:
+                joint = child.type
+        return chain
+
+    def _take(self, parsed: TreeNode) -> list[Token]:
+        names = self.source[parsed.start_byte : parsed.end_byte].replace(b">", b" ").split()
+        if not all(name[1:].isdigit() for name in names):
+            raise ShellError("a keyword out of place", self.line)
+        self.taken += len(names)
+        return [self.tokens[int(name[1:])] for name in names]

@@ -1,0 +1,269 @@
+"""Cut a script into words as bash does, and leave the grammar to tree-sitter-bash.
+
+Every blind spot of that parser lies in its scanner. With no error node it hides backticks in a heredoc, nested
+backticks and `${x#$(...)}`, splits `$a/b$c.d` in two, and joins the line after `a | b | c` to `c`. So it is given an
+outline, in which each word is a plain name and each line ends in `;`, and a substitution is parsed as a script of its own.
+"""
+
+from __future__ import annotations
+
+from gatepost.parsers.shell.grammar import parse_outline
+from gatepost.parsers.shell.syntax import Node, Part, ShellError, Token, is_name
+from gatepost.parsers.shell.words import WordReader
+
+_REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", "<<", ">>", "<&", ">&", "<>", ">|", "<", ">")
+_OPERATORS = (";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|")
+_OPENERS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "{"})
+_CLOSERS = frozenset({"fi", "done", "esac", "}"})
+
+# Where the cursor stands: before a command, among its words, after a compound one, or before a pattern of `case`.
+_START, _WORDS, _CLOSED, _PATTERN = range(4)
+
+
+class Lexer(WordReader):
+    def commands(self, *, nested: bool = False) -> Node:
+        """Up to the end of the text or, when nested, the parenthesis that closes a substitution."""
+        self.descend()
+        line = self.line
+        outline = _Outline(self, nested)
+        outline.read()
+        self.depth -= 1
+        return parse_outline(" " + " ".join(outline.symbols), outline.tokens, line)
+
+
+class _Outline:
+    def __init__(self, lexer: Lexer, nested: bool) -> None:
+        self.lexer = lexer
+        self.nested = nested
+        self.symbols: list[str] = []
+        self.tokens: list[Token] = []
+        self.state = _START
+        self.subshells = 0
+        self.heredocs: list[Token] = []
+
+    def read(self) -> None:
+        lexer = self.lexer
+        while True:
+            lexer.skip_blanks()
+            char = lexer.peek()
+            if not char or (char == ")" and self.nested and not self.subshells and self.state != _PATTERN):
+                break
+            if char == "\n":
+                self._newline()
+                self._end_command()
+            elif self.state == _PATTERN:
+                self._pattern()
+            elif char in "()":
+                self._parenthesis()
+            elif self.state == _START and lexer.peek(2) == "!(":
+                lexer.at += 1
+            elif not self._redirection("") and not self._operator():
+                self._word()
+        if self.heredocs:
+            raise ShellError("a heredoc that is never closed", self.heredocs[0].line)
+        if self.nested and not lexer.take(")"):
+            raise ShellError("a substitution that is never closed", lexer.line)
+        self._end_command()
+
+    def _add(self, token: Token, prefix: str = "") -> None:
+        self.symbols.append(f"{prefix}w{len(self.tokens)}")
+        self.tokens.append(token)
+
+    def _emit(self, symbol: str, state: int) -> None:
+        self.symbols.append(symbol)
+        self.state = state
+
+    def _end_command(self) -> None:
+        if self.state in (_WORDS, _CLOSED):
+            self._emit(";", _START)
+
+    def _token(self) -> Token:
+        self.lexer.skip_blanks()
+        line = self.lexer.line
+        if not (parts := self.lexer.word()):
+            raise ShellError("a missing word", line)
+        return Token(parts, line)
+
+    def _keyword(self, keyword: str) -> bool:
+        """Take it if it comes next, on this line or a later one."""
+        lexer = self.lexer
+        lexer.skip_blanks()
+        while lexer.peek() == "\n":
+            self._newline()
+            lexer.skip_blanks()
+        return lexer.peek(len(keyword) + 1).rstrip(" \t\n;") == keyword and lexer.take(keyword)
+
+    def _operator(self) -> bool:
+        lexer = self.lexer
+        operator = next(filter(lexer.take, _OPERATORS), None) if lexer.peek() in ";&|" else None
+        if operator in (";;", ";&", ";;&"):
+            # A last `;` makes no difference to bash, and spares the grammar a case that it gets wrong.
+            if self.symbols[-1:] == [";"]:
+                self.symbols.pop()
+            self._emit(";;", _PATTERN)
+        elif operator and self.state == _START:
+            raise ShellError("an operator with no command before it", lexer.line)
+        elif operator:
+            self._emit("|" if operator == "|&" else operator, _START)
+        return bool(operator)
+
+    def _parenthesis(self) -> None:
+        lexer, line = self.lexer, self.lexer.line
+        if lexer.take(")"):
+            self.subshells -= 1
+            self._emit(")", _CLOSED)
+        elif self.state != _START:
+            lexer.at += 1
+            lexer.skip_blanks()
+            if not lexer.take(")"):
+                raise ShellError("a parenthesis out of place", line)
+            self._emit("()", _START)
+        elif math := lexer.arithmetic("(("):
+            self._add(Token([Part("text", "((")], line))
+            self._add(Token([math], line))
+            self.state = _CLOSED
+        else:
+            lexer.at += 1
+            self.subshells += 1
+            self._emit("(", _START)
+
+    def _redirection(self, descriptor: str) -> bool:
+        lexer = self.lexer
+        if lexer.peek() not in ("<", ">", "&") or lexer.peek(2) in ("<(", ">("):
+            return False
+        if not (operator := next(filter(lexer.take, _REDIRECTIONS), None)):
+            return False
+        token = self._token()
+        token.operator, token.descriptor = operator, descriptor
+        if operator in ("<<", "<<-"):
+            self.heredocs.append(token)
+        self._add(token, "> " if self.state == _CLOSED else "")
+        self.state = _CLOSED if self.state == _CLOSED else _WORDS
+        return True
+
+    def _word(self) -> None:
+        token = self._token()
+        text = token.plain
+        numbers_stream = text.isdigit() or (text[:1] + text[-1:] == "{}" and is_name(text[1:-1]))
+        if numbers_stream and self.lexer.peek() != "&" and self._redirection(text):
+            return
+        if self.state != _WORDS and self._reserved(text, token):
+            return
+        if self.state == _CLOSED:
+            raise ShellError("a word after the end of a command", token.line)
+        self._add(token)
+        self.state = _WORDS
+
+    def _reserved(self, text: str, token: Token) -> bool:
+        lexer = self.lexer
+        if text in _OPENERS or text in _CLOSERS:
+            if text == "esac" and self.symbols[-1:] == [";"]:
+                self.symbols[-1] = ";;"
+            elif text == "esac":
+                self._emit(";;", _START)
+            self._end_command()
+            self._emit(text, _START if text in _OPENERS else _CLOSED)
+        elif text == "time":
+            lexer.skip_blanks()
+            # With any option but -p, it is the program of that name.
+            return lexer.take("-p ") or lexer.peek() != "-"
+        elif text in ("for", "select"):
+            self._loop_header()
+        elif text == "case":
+            self.symbols.append("case")
+            self._add(self._token())
+            self._emit("in" if self._keyword("in") else "", _PATTERN)
+        elif text == "function":
+            self._add(self._token())
+            lexer.skip_blanks()
+            lexer.take("()")
+            self._emit("()", _START)
+        elif text == "[[":
+            self._condition(token)
+        else:
+            return text in ("!", "coproc")
+        return True
+
+    def _loop_header(self) -> None:
+        lexer = self.lexer
+        lexer.skip_blanks()
+        self.symbols.append("for")
+        math = lexer.arithmetic("((")
+        self._add(Token([math], lexer.line) if math else self._token())
+        if self._keyword("in"):
+            self.symbols.append("in")
+            self._add(Token([], lexer.line))
+            lexer.skip_blanks()
+            while lexer.peek() not in (";", "\n"):
+                self._add(self._token())
+                lexer.skip_blanks()
+        lexer.take(";")
+        self._emit(";", _START)
+
+    def _pattern(self) -> None:
+        lexer = self.lexer
+        opened = lexer.take("(")
+        token = self._token()
+        if token.plain == "esac" and not opened:
+            self._emit("esac", _CLOSED)
+            return
+        lexer.skip_blanks()
+        while lexer.take("|"):
+            token.parts += self._token().parts
+            lexer.skip_blanks()
+        if not lexer.take(")"):
+            raise ShellError("a pattern that is never closed", token.line)
+        self._add(token)
+        self._emit(")", _START)
+
+    def _condition(self, token: Token) -> None:
+        """`[[ ... ]]` as a command. Its operators run nothing, so only its words are kept."""
+        lexer = self.lexer
+        while token.plain != "]]":
+            self._add(token)
+            lexer.skip_blanks()
+            while lexer.peek() in ("(", ")", "&", "|", "<", ">", "\n") and lexer.peek(2) not in ("<(", ">("):
+                if lexer.peek() == "\n":
+                    self._newline()
+                else:
+                    lexer.at += 1
+                if lexer.peek() == "#":
+                    raise ShellError("a comment inside a condition", lexer.line)
+                lexer.skip_blanks()
+            token = self._token()
+        # Bash takes `then` or `do` straight after `]]`.
+        self.state = _CLOSED
+
+    def _newline(self) -> None:
+        self.lexer.at += 1
+        for token in self.heredocs:
+            if any(part.kind != "text" for part in token.parts):
+                raise ShellError("an expansion in a heredoc's delimiter", token.line)
+            literal, line = any(part.quoted for part in token.parts), self.lexer.line
+            body = self._heredoc_body(token, literal)
+            token.parts = [Part("text", body, True)] if literal else Lexer(body, line, self.lexer.depth).expanding_text()
+        self.heredocs = []
+
+    def _heredoc_body(self, token: Token, literal: bool) -> str:
+        lexer, text = self.lexer, self.lexer.text
+        delimiter = "".join(part.text for part in token.parts)
+        lines: list[str] = []
+        while lexer.at < len(text):
+            end = lexer.at - 1
+            while True:
+                start, end = end + 1, text.find("\n", end + 1)
+                end = len(text) if end < 0 else end
+                slashes = end - start - len(text[start:end].rstrip("\\"))
+                if literal or slashes % 2 == 0 or end == len(text):
+                    break
+            line = text[lexer.at : end].lstrip("\t" if token.operator == "<<-" else "")
+            if (line if literal else line.replace("\\\n", "")) == delimiter:
+                lexer.at = min(end + 1, len(text))
+                return "".join(lines)
+            if self.nested and line.startswith(delimiter) and ")" in line[len(delimiter) :]:
+                # Inside a substitution bash also ends a heredoc at `EOF)`.
+                lexer.at = end - len(line) + len(delimiter)
+                return "".join(lines)
+            lines.append(line + "\n")
+            lexer.at = end + 1
+        raise ShellError("a heredoc that is never closed", token.line)

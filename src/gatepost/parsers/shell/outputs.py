@@ -1,0 +1,113 @@
+"""What a command prints, where that can be told without running it."""
+
+from __future__ import annotations
+
+from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known, make_word, resolve_path
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.words import unescape
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_SILENT = frozenset({"", "cd", "true", "false", ":", "test", "[", "[[", "export", "exit", "set"})
+# They print some of their input's lines, whole.
+_LINE_FILTERS = {"head": 0, "tail": 0, "sort": 0, "uniq": 0, "tac": 0, "cat": 0, "grep": 1, "egrep": 1}
+_PRINT_NUMBERS = frozenset({"wc", "seq", "nproc", "uname", "whoami", "uuidgen", "id", "hostname"})
+_GIT_LISTINGS = frozenset({"ls-files", "--name-only", "merge-base", "rev-list", "rev-parse", "describe", "--show-current"})
+
+
+def output_of(command: Command, root: str) -> Word:
+    """`root` stands in for the top of the work tree."""
+    name, arguments = command.name, command.arguments
+    if name in _SILENT:
+        return Word("")
+    if folder := _folder_named(command, root):
+        return make_word(folder + "\n", (source for word in arguments for source in word.sources))
+    text, glob = UNKNOWN, False
+    if name == "echo":
+        flags = next((n for n, word in enumerate(arguments) if word not in ("-n", "-e", "-E", "-ne", "-en")), 0)
+        # Some shells' echo reads escapes without -e, so they are taken as read.
+        text = " ".join(arguments[flags:])
+        text = unescape(text) + "\n" if "\\" not in text or flags else UNKNOWN + "\n" + unescape(text)
+        glob = any(word.glob for word in arguments)
+    elif name == "printf":
+        text, glob = printf(arguments), any(word.glob for word in arguments)
+    elif name == "find":
+        text, glob = UNKNOWN if "-printf" in arguments else "\n".join(found_by(arguments)), True
+    elif name in _PRINT_NUMBERS or name == "basename" or (name == "date" and ".." not in "".join(arguments)):
+        text = arguments[0].rpartition("/")[2] if name == "basename" and len(arguments) == 1 else SOME_NAME
+    elif name == "git" and not _GIT_LISTINGS.isdisjoint(arguments):
+        text, glob = "\n".join(w for w in arguments if "*" in w or w.startswith(".env")) or SOME_NAME, True
+    elif name == "ls" or (name in ("grep", "rg") and Options(arguments).has("-l -L --files")):
+        places = Options(arguments).operands[name != "ls" and "--files" not in arguments :]
+        text, glob = "\n".join(w if w.glob else f"{w}\n{w}/{SOME_NAME}" for w in places if w != ".") or SOME_NAME, True
+    elif command.stdin is not None and (name == "tee" or _passes_lines_on(command)):
+        whole = name in ("tee", "cat") or "\n" not in command.stdin.strip() or command.stdin.glob
+        text, glob = command.stdin if whole else f"{UNKNOWN}\n{command.stdin}", command.stdin.glob
+    return make_word(text, [command], glob=glob)
+
+
+def _passes_lines_on(command: Command) -> bool:
+    options = Options(command.arguments, "" if command.name in ("cat", "grep") else "-n -k -t")
+    return len(options.operands) == _LINE_FILTERS.get(command.name) and not options.has("-o -c")
+
+
+def _folder_named(command: Command, root: str) -> str | None:
+    name, operands = command.name, Options(command.arguments, "-p").operands
+    if name == "pwd":
+        return command.folder
+    if name == "mktemp":
+        options = Options(command.arguments, "-p")
+        folder = (options.values("-p --tmpdir") or ["/tmp" if options.has("-t --tmpdir") or not operands else "."])[0]
+        return resolve_path(resolve_path(command.folder, folder), f"{''.join(operands[:1])}tmp.{command.line}")
+    if name == "dirname" and len(operands) == 1:
+        return operands[0].rstrip("/").rpartition("/")[0] or ("." if is_known(operands[0]) else operands[0][0])
+    if name in ("realpath", "readlink") and len(operands) == 1:
+        return resolve_path(command.folder, operands[0])
+    if name == "git" and "rev-parse" in operands:
+        if "--show-toplevel" in command.arguments:
+            return root
+        if "--git-path" in command.arguments:
+            return f"{root}/.git/{operands[-1]}"
+        if any(word.endswith(("-git-dir", "--git-common-dir")) for word in command.arguments):
+            return f"{root}/.git"
+    return None
+
+
+def printf(arguments: Sequence[Word]) -> str:
+    form, *values = [word for word in arguments if word != "--"] or [Word("")]
+    literals = unescape(form).replace("%b", "%s").replace("%d", "%s").split("%s")
+    if any("%" in literal for literal in literals) or len(form) * len(values) > 1_000_000:
+        return UNKNOWN
+    slots, pieces = len(literals) - 1, []
+    for start in range(0, max(len(values), 1), slots) if slots else [0]:
+        filled = [*values[start : start + slots], *[""] * (slots + 1)]
+        pieces += [literal + (unescape(v) if "%b" in form else v) for literal, v in zip(literals, filled, strict=False)]
+    return "".join(pieces)
+
+
+def find_roots(arguments: Sequence[Word]) -> list[Word]:
+    roots = []
+    for word in arguments:
+        if word not in ("-L", "-H", "-P", "-E", "-x", "-s"):
+            if word.startswith(("-", "(", "!")):
+                break
+            roots.append(word)
+    return roots or [Word(".")]
+
+
+def found_by(arguments: Sequence[Word]) -> list[Word]:
+    """Globs that stand for what `find` would give."""
+    names = [
+        arguments[index + 1].removeprefix("./")
+        for index, word in enumerate(arguments[:-1])
+        if word in ("-name", "-iname", "-path", "-ipath", "-wholename")
+        and arguments[index - 1] not in ("!", "-not")
+        and arguments[index + 2 : index + 3] != ["-prune"]
+    ]
+    return [
+        make_word(f"{root}/{SOME_NAME}/{name}".rstrip("/"), root.sources, glob=True)
+        for root in find_roots(arguments)[:20]
+        for name in names[:20] or [""]
+    ]

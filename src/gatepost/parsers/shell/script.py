@@ -1,0 +1,171 @@
+"""Follow a script along every way that it may go, and collect the simple commands."""
+
+from __future__ import annotations
+
+from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known
+from gatepost.parsers.shell.runner import Runner
+from gatepost.parsers.shell.scope import Scope, merge
+from gatepost.parsers.shell.syntax import Node, ShellError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+MAX_SCRIPT_CHARACTERS = 1024 * 1024
+
+
+class Script:
+    """With `error`, there may be more commands than these."""
+
+    def __init__(self, commands: list[Command], error: ShellError | None) -> None:
+        self.commands = commands
+        self.error = error
+
+
+def parse_script(
+    text: str, folder: str, variables: Mapping[str, str] | None = None, *, root: str = "", first_line: int = 1
+) -> Script:
+    """`variables` are those whose values are known, such as HOME. `root` is the top of the work tree."""
+    known = {name: (Word(value),) for name, value in {**(variables or {}), "PWD": folder}.items()}
+    walker = _Walker(root or folder, known)
+    try:
+        if len(text) > MAX_SCRIPT_CHARACTERS:
+            raise ShellError("more than 1 MiB of text", first_line)
+        if UNKNOWN in text or SOME_NAME in text:
+            raise ShellError("control characters", first_line)
+        for reading in _readings(text.removeprefix("\ufeff")):
+            walker.walk(walker.parse(reading, first_line), [Scope(folder, known)], None)
+        walker.walk_unused_functions()
+    except ShellError as error:
+        return Script(walker.commands, error)
+    except RecursionError:
+        return Script(walker.commands, ShellError("nesting that is too deep", first_line))
+    return Script(walker.commands, None)
+
+
+def _readings(text: str) -> list[str]:
+    if "\r\n" not in text or text.count("\r\n") != text.count("\n"):
+        return [text]
+    clean = text.replace("\r\n", "\n")
+    if "\\\n" not in clean:
+        return [clean]
+    # To bash a backslash before CRLF joins nothing, and the next line is a command unless it starts with an option.
+    lines = clean.split("\\\n")
+    as_run = "".join(("\\\n" if line.lstrip()[:1] in "-&|" else " \n") + line for line in lines[1:])
+    return list(dict.fromkeys([clean, lines[0] + as_run]))
+
+
+class _Walker(Runner):
+    def walk(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        if node.kind == "command":
+            after = merge(result for scope in scopes for result in self.simple_command(node, scope, stdin))
+        elif node.redirects:
+            after = merge(result for scope in scopes for result in self._redirected(node, scope, stdin))
+        else:
+            after = self._compound(node, scopes, stdin)
+        return scopes if node.background else after
+
+    def _redirected(self, node: Node, scope: Scope, stdin: Word | None) -> list[Scope]:
+        expander = self.expander(scope, stdin, node.redirects[0].line)
+        holder = Command([], expander.line, scope.folder, {}, stdin)
+        self.redirect(holder, node.redirects, expander)
+        mark = len(self.printed)
+        after = self._compound(node, [scope], holder.stdin)
+        self.record(holder)
+        self.deliver(holder, mark)
+        return after
+
+    def _compound(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        kind = node.kind
+        if kind == "chain":
+            return self._chain(node, scopes, stdin)
+        if kind == "function_definition":
+            return self.define(node, scopes)
+        if kind in ("for_statement", "while_statement"):
+            mark = len(self.left_early)
+            after = self._loop(node, scopes, stdin, mark)
+            return merge(after + self.left_early[mark:])
+        for scope in scopes:
+            self.expand_alone(node.tokens, scope, stdin)
+        if kind == "if_statement":
+            return self._conditional(node, scopes, stdin)
+        if kind == "case_statement":
+            after = scopes
+            for item in node.children:
+                # `;&` goes on from the item before.
+                after = merge(after + self.walk(item, after, stdin))
+            return after
+        after = self._sequence(node.children, scopes, stdin)
+        return scopes if kind == "subshell" else after
+
+    def _sequence(self, nodes: list[Node], scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        ends = False
+        for node in nodes:
+            after = self.walk(node, scopes, stdin)
+            # What follows `exit` is judged all the same.
+            scopes, ends = after or scopes, not after
+        return [] if ends else scopes
+
+    def _conditional(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        after: list[Scope] = []
+        clauses = [child for child in node.children if child.kind in ("elif_clause", "else_clause")]
+        for clause in (node, *clauses):
+            body = [child for child in clause.children if child not in clauses]
+            tested = self._sequence(body[: clause.conditions], scopes, stdin) or scopes
+            after += self._sequence(body[clause.conditions :], tested, stdin)
+            scopes = [] if clause.kind == "else_clause" else merge(scopes + tested)
+        return merge(after + scopes)
+
+    def _loop(self, node: Node, scopes: list[Scope], stdin: Word | None, mark: int) -> list[Scope]:
+        def once(entering: list[Scope]) -> list[Scope]:
+            return merge((self._sequence(node.children, entering, stdin) or entering) + self.left_early[mark:])
+
+        name = node.tokens[0].plain if node.tokens else ""
+        after: list[Scope] = []
+        for scope in scopes:
+            values = self.expand_alone(node.tokens[1:] if name else node.tokens, scope, stdin)
+            current = [scope]
+            if name:
+                values = values or list(scope.variables.get("@") or [Word(UNKNOWN)])
+                after += [] if is_known(values[0]) else current
+                for value in values:
+                    current = once([each.set({name: (value,)}) for each in current])
+                after += current
+        if name:
+            return after
+        # A second round sees what the first one set.
+        first = once(scopes)
+        changed = [scope for scope in first if not any(map(scope.same_as, scopes))]
+        return merge(scopes + first + (once(changed) if changed else []))
+
+    def _chain(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        pipelines: list[list[Node]] = []
+        for child in node.children:
+            if child.joint == "|":
+                pipelines[-1].append(child)
+            else:
+                pipelines.append([child])
+        skipped: list[Scope] = []
+        passed, before, certain = scopes, scopes, True
+        for stages in pipelines:
+            if stages[0].joint == "||":
+                failed = merge(before + skipped + passed)
+                passed, skipped = merge(passed + self._pipeline(stages, failed, stdin)), []
+            else:
+                skipped = skipped if certain else merge(skipped + passed)
+                before = passed or before
+                passed = self._pipeline(stages, before, stdin)
+            certain = bool(stages[0].tokens) and stages[0].tokens[0].plain in ("cd", "mkdir")
+        return merge(passed + skipped)
+
+    def _pipeline(self, stages: list[Node], scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        if len(stages) == 1:
+            return self.walk(stages[0], scopes, stdin)
+        for scope in scopes:
+            text = stdin
+            for stage in stages[:-1]:
+                mark = len(self.printed)
+                self.walk(stage, [scope], text)
+                text = self.take_printed(mark)
+            self.walk(stages[-1], [scope], text)
+        return scopes
