@@ -7,7 +7,7 @@ import os
 import sys
 
 from gatepost.commands import COMMANDS, load_command
-from gatepost.errors import GatepostError
+from gatepost.errors import GatepostError, describe_error
 from gatepost.text import escape, short
 
 TYPE_CHECKING = False
@@ -31,19 +31,11 @@ def run(words: list[str]) -> int:
         return 130
     except BrokenPipeError:
         return 1
-    except GatepostError as error:
-        cause = str(error)
-    except OSError as error:
-        cause = (
-            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Repair that and try again."
-        )
     except Exception as error:
         if os.environ.get("GATEPOST_DEBUG"):
             raise
-        # The exception's own text may quote a secret or a hostile line.
-        cause = f"internal error ({type(error).__name__}); nothing was passed. GATEPOST_DEBUG=1 shows the traceback."
-    print(f"gatepost: {escape(cause)}", file=sys.stderr, flush=True)
-    return 1
+        print(f"gatepost: {escape(describe_error(error))}", file=sys.stderr, flush=True)
+        return 1
 
 
 def _dispatch(words: list[str]) -> int:

@@ -8,7 +8,7 @@ from gatepost.model.context import Base
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterable
 
     from gatepost.git.repository import Repository
     from gatepost.state.approvals import Approvals
@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 
 class GitBase(Base):
     def __init__(
-        self, repository: Repository, commits: dict[str, str], cache: Cache, approvals: Approvals | None = None
+        self,
+        repository: Repository,
+        commits: dict[str, str],
+        cache: Cache,
+        approvals: Approvals | None,
+        remote_urls: Iterable[str],
     ) -> None:
         """Files come from the first of `commits`, and facts from them all. Each is keyed by its cache's name."""
         self.commit = next(iter(commits.values()), None)
@@ -25,6 +30,7 @@ class GitBase(Base):
         self._commits = commits
         self._cache = cache
         self._approvals = approvals
+        self._remote_urls = remote_urls
         self._paths: set[str] | None = None
         self._facts: dict[str, set[str]] = {}
 
@@ -43,6 +49,8 @@ class GitBase(Base):
     def facts(self, kind: str) -> Collection[str]:
         if kind not in self._facts:
             facts = self._approvals.subjects(kind) if self._approvals else set()
+            if kind == "host":
+                facts.update(_hosts_of(self._remote_urls))
             for slot, commit in self._commits.items():
                 facts.update(*self._survey(kind, f"{kind}-{slot}", commit).values())
             self._facts[kind] = facts
@@ -70,3 +78,11 @@ class GitBase(Base):
                 files[ascii(path)] = found
         self._cache.put(name, {"commit": commit, "files": files})
         return files
+
+
+def _hosts_of(remote_urls: Iterable[str]) -> list[str]:
+    """A repository's own forge and owner are never new to it."""
+    from gatepost.parsers.urls import parse_url
+    from gatepost.rules.hosts import facts_of
+
+    return [fact for url in map(parse_url, remote_urls) if url for fact in facts_of(url)]

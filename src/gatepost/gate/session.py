@@ -31,7 +31,8 @@ class Gate:
         self.baseline = load_baseline(self.state_folder)
         self.approvals = Approvals(self.state_folder)
         self.user_approvals = Approvals(user_state_folder())
-        self.trust = Trust(repository, [*self.baseline.urls, *self.approvals.subjects(URL)] if self.baseline else ())
+        approved_urls = self.approvals.subjects(URL) | self.user_approvals.subjects(URL)
+        self.trust = Trust(repository, [*self.baseline.urls, *approved_urls] if self.baseline else ())
         self._cache = Cache(self.state_folder)
         self._additions = None if base else self.approvals
         self._base_commits = {"range": base} if base else None
@@ -48,7 +49,7 @@ class Gate:
         if self._base is None:
             from gatepost.gate.base import GitBase
 
-            self._base = GitBase(self.repository, self._commits(), self._cache, self._additions)
+            self._base = GitBase(self.repository, self._commits(), self._cache, self._additions, self.trust.urls)
         return self._base
 
     @property

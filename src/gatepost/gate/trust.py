@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from gatepost.git.repository import Repository
+    from gatepost.model.finding import Finding
 
 # The subject by which an approval trusts a URL.
 URL = "url"
@@ -18,10 +19,10 @@ _DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk", "develop")
 class Trust:
     def __init__(self, repository: Repository, urls: Iterable[str]) -> None:
         self._repository = repository
-        self._urls = set(urls)
+        self.urls = set(urls)
 
     def trusts(self, url: str) -> bool:
-        return canonical_url(self._repository, url) in self._urls
+        return canonical_url(self._repository, url) in self.urls
 
     @property
     def remotes(self) -> list[str]:
@@ -62,3 +63,15 @@ def remote_urls(repository: Repository, names: Iterable[str]) -> list[str]:
     config = repository.config
     written = [url for name in names for url in config.remotes().get(name, ())]
     return list(dict.fromkeys(canonical_url(repository, form) for url in written for form in config.spellings(url)))
+
+
+def without_repeated_remotes(findings: Iterable[Finding]) -> list[Finding]:
+    """Keep the first finding that asks about each URL: approving it answers the others."""
+    asked: set[str] = set()
+    kept = []
+    for finding in findings:
+        urls = {name for kind, name in finding.subjects if kind == URL}
+        if not urls or not urls <= asked or (finding.details or {}).get("rewrite"):
+            kept.append(finding)
+        asked |= urls
+    return kept

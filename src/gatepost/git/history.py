@@ -64,11 +64,9 @@ def read_commits(repository: Repository, ids: Collection[str]) -> Iterator[GitOb
     return map(_present, repository.objects.stream(list(ids)), ids)
 
 
-def written_text(record: GitObject) -> bytes:
-    """A commit's or tag's message, then the headers that hold free text, such as the author's name."""
-    headers, _, message = record.data.partition(b"\n\n")
-    lines = [line for line in headers.split(b"\n") if not line.startswith((b"tree ", b"parent ", b"object "))]
-    return b"\n".join([message, *lines])
+def message_of(record: GitObject) -> bytes:
+    """Of a commit or a tag."""
+    return record.data.partition(b"\n\n")[2]
 
 
 def _present(found: GitObject | None, id: str) -> GitObject:

@@ -25,7 +25,8 @@ class Pending:
         self._folder = os.path.join(state_folder, "pending")
 
     def keep(self, occasion: str, findings: Iterable[Finding]) -> None:
-        records = [_to_record(finding) for finding in findings]
+        # `approve` sees standing drift for itself, and must not offer drift that has since been undone.
+        records = [_to_record(finding) for finding in findings if not (finding.details or {}).get("standing")]
         if records:
             write_record(self._path(occasion), {"findings": records}, durable=False)
         else:
@@ -46,7 +47,8 @@ class Pending:
 def _to_record(finding: Finding) -> dict[str, Any]:
     # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
     path = finding.path and os.fsencode(finding.path).decode("latin-1")
-    return vars(finding) | {"marks": sorted(finding.marks), "path": path, "details": None}
+    shown = (finding.details or {}).get("shown")
+    return vars(finding) | {"marks": sorted(finding.marks), "path": path, "details": shown and {"shown": shown}}
 
 
 def _from_record(fields: dict[str, Any]) -> Finding:
@@ -58,6 +60,7 @@ def _from_record(fields: dict[str, Any]) -> Finding:
         line=fields["line"],
         marks=fields["marks"],
         subjects=map(tuple, fields["subjects"]),
+        details=fields["details"],
     )
     finding.commit, finding.source, finding.blobs = fields["commit"], fields["source"], tuple(fields["blobs"])
     return finding

@@ -33,8 +33,8 @@ DESTINATION = Rule(
 )
 UNTRUSTED_HISTORY = Rule(
     "remote.history",
-    REVIEW,
-    summary="A remote was there at the first run, and nobody has said whether to trust it.",
+    BLOCK,
+    summary="Commits with findings came from a remote that is not trusted.",
     why="Commits that a trusted remote has are never judged again. Approving trusts the remote and its history.",
     fix="Ask the repository's owner whether to trust this remote.",
     before="git rebase origin/main && git push",

@@ -1,0 +1,1 @@
+"""Coding agents: their protocols and settings. These translate and never decide."""

@@ -1,0 +1,102 @@
+"""`gatepost approve`."""
+
+from __future__ import annotations
+
+import sys
+
+from gatepost.agents.presence import require_person
+from gatepost.commands.usage import Arguments, Option, Usage
+from gatepost.errors import GatepostError
+from gatepost.gate.surroundings import Surroundings
+from gatepost.model.finding import Finding
+from gatepost.state.approvals import Approvals
+from gatepost.state.files import user_state_folder
+from gatepost.text import count, escape, short
+
+USAGE = Usage(
+    "approve",
+    "Show each finding that waits, with its diff, and ask. It needs a person at a terminal.",
+    synopsis="[--all | --list | --revoke ID]",
+    example="gatepost approve --all",
+    options=[
+        Option("--all", "Show them all, and ask once."),
+        Option("--list", "List what has been approved."),
+        Option("--revoke", "Take an approval back. The start of its id is enough.", value="ID"),
+    ],
+)
+
+
+def run(arguments: Arguments) -> int:
+    mode = arguments.one_of("--all", "--list", "--revoke")
+    surroundings = Surroundings()
+    stores = [Approvals(folder) for folder in dict.fromkeys((surroundings.state_folder, user_state_folder()))]
+    if mode == "--list":
+        for record in (record for store in stores for record in store.records):
+            about = escape(record["path"] or record["message"])
+            print(f"{record['id'][:12]}  {record['time']}  {record['rule']}  {about}")
+        return 0
+    if mode == "--revoke":
+        return _revoke(stores, arguments.value("--revoke") or "")
+    require_person("approve")
+    return _approve(surroundings, at_once=mode == "--all")
+
+
+def _approve(surroundings: Surroundings, *, at_once: bool) -> int:
+    from gatepost.install.approval import record_approvals, waiting_findings
+    from gatepost.report.text import describe
+
+    findings, problems = waiting_findings(surroundings)
+    if problems and not findings:
+        raise GatepostError(problems[0])
+    for problem in problems:
+        print(f"note: {escape(problem)}\n")
+    if not findings:
+        print("Nothing is waiting for approval.")
+        return 0
+    approved, shown = [], None
+    for finding in findings:
+        print(describe(finding))
+        evidence = _evidence(surroundings, finding)
+        print("".join(f"\n  | {line}" for line in evidence) + "\n" if evidence and evidence != shown else "")
+        shown = evidence
+        if not at_once and _confirm("Approve this?"):
+            record_approvals(surroundings, [finding])
+            approved.append(finding)
+    if at_once and _confirm(f"Approve {count(len(findings), 'finding')}?"):
+        record_approvals(surroundings, approved := findings)
+    print(f"Approved {len(approved)} of {len(findings)}.")
+    return 0
+
+
+def _evidence(surroundings: Surroundings, finding: Finding) -> list[str]:
+    from gatepost.report.evidence import diff_lines, text_lines
+
+    if shown := (finding.details or {}).get("shown"):
+        return text_lines(shown)
+    if surroundings.gate is None:
+        return []
+    old, new = (surroundings.gate.repository.objects.read(id) if id else None for id in finding.blobs)
+    if finding.path and any(found and found.kind != "blob" for found in (old, new)):
+        return []
+    return diff_lines(old.data if old else b"", new.data if new else b"", finding.line)
+
+
+def _confirm(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", flush=True)
+    answer = sys.stdin.readline()
+    print()
+    return answer.strip().lower() in ("y", "yes")
+
+
+def _revoke(stores: list[Approvals], start: str) -> int:
+    from gatepost.state.log import LOG_NAME, append_log
+
+    matches = [(store, record) for store in stores for record in store.records if record["id"].startswith(start)]
+    if len(matches) != 1 or not start:
+        problem = "more than one approval" if len(matches) > 1 else "no approval"
+        raise GatepostError(f"{problem} has an id that starts with '{short(start)}'. See gatepost approve --list.")
+    store, record = matches[0]
+    store.revoke(record["id"])
+    append_log(f"{stores[0].folder}/{LOG_NAME}", [{"event": "revoke", "rule": record["rule"], "path": record["path"]}])
+    print(f"Revoked {record['id'][:12]} ({record['rule']}).")
+    return 0

@@ -1,0 +1,134 @@
+"""`gatepost hook`: what git, pre-commit and other hook managers call."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from gatepost.commands.usage import Option, Usage
+from gatepost.git.entries import start_staged
+from gatepost.git.repository import Repository
+from gatepost.install import framework
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.commands.usage import Arguments
+    from gatepost.gate.decision import Decision
+    from gatepost.install.hook_run import HookRun
+
+_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push")
+
+USAGE = Usage(
+    "hook",
+    "Run as a git hook.",
+    synopsis=f"{'|'.join(_EVENTS)} [GIT'S ARGUMENTS]",
+    example='gatepost hook pre-push "$@"',
+    options=[Option("--native", "Set by Gatepost's own hooks: the file that git ran, or `config`.", value="HOOK")],
+    operands=(1, sys.maxsize),
+)
+
+
+def run(arguments: Arguments) -> int:
+    event, *words = arguments.operands
+    if event not in _EVENTS:
+        raise USAGE.error(f"the hook must be one of: {', '.join(_EVENTS)}")
+    repository, native = Repository(), arguments.value("--native")
+    if native is None and framework.is_running():
+        return _under_framework(repository)
+    if event != "pre-push":
+        return _commit(repository, event, native)
+    if len(words) != 2 or sys.stdin.isatty():
+        raise USAGE.error("pre-push needs git's arguments (the remote's name and URL) and its standard input")
+    return _push(repository, words, native)
+
+
+def _commit(repository: Repository, event: str, native: str | None, *, under_framework: bool = False) -> int:
+    staged = start_staged(repository)
+    from gatepost.gate.staged import read_staged
+    from gatepost.install.chain import run_displaced_hook
+    from gatepost.install.hook_run import HookRun
+
+    # The other hook goes first, since it may stage more.
+    status = run_displaced_hook(repository, native, event, (), b"") if native else None
+    if status:
+        return status
+    if status is not None:
+        staged.kill()
+        staged = start_staged(repository)
+    hook = HookRun(repository, under_framework=under_framework, sets_up=under_framework or _git_is_committing())
+    return _report(hook, "commit", hook.commit(read_staged(repository, staged)))
+
+
+def _push(repository: Repository, words: list[str], native: str | None) -> int:
+    from gatepost.gate.push import parse_updates
+    from gatepost.install.chain import run_displaced_hook
+    from gatepost.install.hook_run import HookRun
+
+    feed = sys.stdin.buffer.read()
+    hook = HookRun(repository, under_framework=False, sets_up=True)
+    status = _report(hook, "push", hook.push(words[1], parse_updates(os.fsdecode(feed))))
+    # The other hook goes last, since it may upload.
+    return status or (native and run_displaced_hook(repository, native, "pre-push", words, feed)) or 0
+
+
+def _under_framework(repository: Repository) -> int:
+    from gatepost.state.hook_sites import HookSites
+
+    if url := framework.push_url():
+        return _push_under_framework(repository, url)
+    if named_range := framework.named_range():
+        return _check("--range", named_range)
+    event = "pre-merge-commit" if any(name.startswith("GITHEAD_") for name in os.environ) else "pre-commit"
+    if _git_is_committing() and HookSites(repository).is_active(event, this_run=True):
+        from gatepost.install.hook_run import HookRun
+
+        # Our own hook judges this commit. The launcher is still kept fresh.
+        HookRun(repository, under_framework=True, sets_up=False)
+        return 0
+    status = _commit(repository, event, None, under_framework=True)
+    if not _git_is_committing() and framework.wants_audit():
+        return max(status, _check("--all"))
+    return status
+
+
+def _push_under_framework(repository: Repository, url: str) -> int:
+    from gatepost.errors import GatepostError
+    from gatepost.gate.outgoing import judge_outgoing
+    from gatepost.install.hook_run import HookRun
+    from gatepost.state.hook_sites import HookSites
+
+    already_judged = HookSites(repository).is_active("pre-push", this_run=True)
+    hook = HookRun(repository, under_framework=True, sets_up=True)
+    if already_judged:
+        return 0
+    decision = hook.push(url, [framework.visible_update(repository)])
+    hook.keep_push_hook()
+    status = _report(hook, "push", decision)
+    others = repository.lines("rev-parse", "--branches", "--tags")
+    if not status and hook.announcements and judge_outgoing(hook.gate, others).findings:
+        raise GatepostError("pre-commit shows a hook only one ref of a push. Push again, and every ref is checked.")
+    return status
+
+
+def _git_is_committing() -> bool:
+    return "GIT_INDEX_FILE" in os.environ
+
+
+def _check(*words: str) -> int:
+    from gatepost.commands import check
+
+    arguments = check.USAGE.parse(words)
+    return check.run(arguments) if arguments else 1
+
+
+def _report(hook: HookRun, action: str, decision: Decision) -> int:
+    for line in filter(None, hook.announcements):
+        print(line, file=sys.stderr, flush=True)
+    if not (decision.stopping or decision.passing or decision.notes):
+        return 0
+    from gatepost.model.outcome import Outcome
+    from gatepost.report.hook_message import hook_message
+
+    message = hook_message(action, decision.stopping, decision.passing, decision.notes, hook.sites.command())
+    print(message, file=sys.stderr, flush=True)
+    return Outcome(decision.stopping).exit_code()

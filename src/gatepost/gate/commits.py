@@ -1,0 +1,96 @@
+"""Judge commits: each one's edits and message, and each ref's net change in dependencies."""
+
+from __future__ import annotations
+
+from gatepost.git.changes import change_sets
+from gatepost.git.entries import commit_entries
+from gatepost.git.history import message_of, net_entries, read_commits
+from gatepost.model.change import Change, ChangeSet
+from gatepost.model.outcome import Outcome
+from gatepost.report.progress import Progress
+from gatepost.rules.trigger import DEPENDENCY, EDIT, INHERENT, SECRET
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Iterator
+
+    from gatepost.gate.session import Gate
+    from gatepost.git.entries import Entry
+    from gatepost.git.history import Graph
+    from gatepost.git.objects import GitObject
+    from gatepost.model.finding import Finding
+
+_EACH_COMMIT = (SECRET, INHERENT, EDIT)
+
+
+def judge_commits(gate: Gate, graph: Graph, tips: Iterable[str], earlier: Collection[str] = ()) -> Outcome:
+    """The findings under the policy, approved or not. `earlier` commits get only the check for secrets."""
+    if not graph:
+        return Outcome()
+    entries = commit_entries(gate.repository, list(graph))
+    recent = {commit: parents for commit, parents in graph.items() if commit not in earlier}
+    old = [commit for commit in graph if commit in earlier]
+    findings = []
+    with Progress("commits", len(graph)) as progress:
+        for commits, scopes in ((old, (SECRET,)), (list(recent), _EACH_COMMIT)):
+            for changes in change_sets(gate.repository, [(commit, entries[commit]) for commit in commits]):
+                findings += gate.judge([changes], scopes)
+                progress.step()
+            findings += judge_messages(gate, read_commits(gate.repository, commits), scopes)
+    for tip in dict.fromkeys(tips):
+        if tip in recent:
+            findings += _judge_net_change(gate, recent, tip, entries, findings)
+    outcome = Outcome(findings, commits=len(graph), files=sum(map(len, entries.values())))
+    if not graph.keys().isdisjoint(gate.repository.shallow_commits()):
+        outcome.notes.append("This clone is shallow, so every file of its oldest commit counts as added.")
+    return outcome
+
+
+def judge_messages(gate: Gate, records: Iterable[GitObject], scopes: Collection[str]) -> Iterator[Finding]:
+    """`records` are commits and tags."""
+    for record in records:
+        message = ChangeSet([Change("", None, message_of(record), blobs=(None, record.id))], record.id)
+        for finding in gate.judge([message], [scope for scope in scopes if scope in (SECRET, INHERENT)]):
+            finding.message = f"In the {record.kind} message: {finding.message}"
+            yield finding
+
+
+def _judge_net_change(
+    gate: Gate, graph: Graph, tip: str, entries: dict[str, list[Entry]], found: list[Finding]
+) -> list[Finding]:
+    dependencies = gate.engine((DEPENDENCY,))
+    has_merges = any(len(parents) > 1 for parents in graph.values())
+    makers = {(e.path, e.new and e.new[1]): c for c in graph for e in entries[c] if dependencies.watches(e.path)}
+    if not makers and not has_merges:
+        return []
+    net = net_entries(gate.repository, graph, tip)
+    findings = _judge_watched(gate, net, (DEPENDENCY,))
+    for finding in findings:
+        finding.commit = makers.get((finding.path or "", finding.blobs[1]))
+    if has_merges:
+        # A merge that discards one side's edit adds nothing to its parents, yet it undoes that edit.
+        explained = {(finding.path, mark) for finding in found for mark in finding.marks}
+        undone = _judge_watched(gate, _touched_by_merges(net, graph, entries), (EDIT,))
+        findings += [f for f in undone if any((f.path, mark) not in explained for mark in f.marks)]
+    return findings
+
+
+def _touched_by_merges(net: list[Entry], graph: Graph, entries: dict[str, list[Entry]]) -> list[Entry]:
+    """The net changes that no line of ordinary commits leads to."""
+    steps: dict[str, dict[object, set[object]]] = {}
+    for commit, parents in graph.items():
+        for entry in entries[commit] if len(parents) < 2 else ():
+            steps.setdefault(entry.path, {}).setdefault(entry.new, set()).update(entry.olds or [None])
+    unexplained = []
+    for entry in net:
+        reached: set[object] = {entry.new}
+        while sources := set().union(*(steps.get(entry.path, {}).pop(version, ()) for version in list(reached))):
+            reached |= sources
+        if reached.isdisjoint(entry.olds or [None]):
+            unexplained.append(entry)
+    return unexplained
+
+
+def _judge_watched(gate: Gate, entries: list[Entry], scopes: Collection[str]) -> list[Finding]:
+    engine = gate.engine(scopes)
+    return gate.judge(change_sets(gate.repository, [(None, [e for e in entries if engine.watches(e.path)])]), scopes)

@@ -1,0 +1,22 @@
+"""What a hook decided."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gatepost.model.finding import Finding
+
+
+class Decision:
+    def __init__(
+        self, stopping: Iterable[Finding] = (), passing: Iterable[Finding] = (), notes: Iterable[str] = ()
+    ) -> None:
+        # With none of these, git goes on.
+        self.stopping = list(stopping)
+        # Shown as a notice.
+        self.passing = list(passing)
+        self.notes = list(notes)
+        # Not shown, but offered by `approve`.
+        self.held_back: list[Finding] = []

@@ -1,0 +1,133 @@
+"""Compare remotes, git config and hook files with the baseline."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.gate.settings import HOOK_FILE, current_settings
+from gatepost.gate.trust import URL, canonical_url
+from gatepost.launch import shipped_file
+from gatepost.rules.git_config import ROUTES, family_of, is_stock
+from gatepost.state.files import read_bytes
+from gatepost.state.hook_sites import EVENTS, HookSites, config_hook_command, shim
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.gate.session import Gate
+    from gatepost.gate.settings import Setting
+    from gatepost.model.finding import Finding
+
+
+def drift_findings(gate: Gate) -> list[Finding]:
+    """Under the policy, approved or not. With no baseline and no sign of one, there are none."""
+    if gate.baseline is None:
+        return [_state_missing()] if HookSites(gate.repository).were_installed() else []
+    known, settings = gate.baseline.settings, current_settings(gate.repository)
+    changed = [setting for setting in settings if setting.digest not in known.get(setting.id, ())]
+    findings = [
+        _hook_finding(gate, setting) if setting.scope == HOOK_FILE else _config_finding(gate, setting)
+        for setting in changed
+        if not _is_harmless(gate, setting)
+    ]
+    present = {setting.id for setting in settings} | {
+        f"hook {event!a}" for _, event in gate.repository.config.named("hook", "event")
+    }
+    findings += [_hook_removed(id) for id in known if id.startswith("hook ") and id not in present]
+    return gate.policy.apply(findings) if findings else []
+
+
+def _is_harmless(gate: Gate, setting: Setting) -> bool:
+    if setting.scope == HOOK_FILE:
+        from gatepost.rules.stock_hooks import is_stock_hook
+
+        ours = (shim(), read_bytes(shipped_file("git-hook-forward")))
+        return setting.value in ours or is_stock_hook(setting.key, setting.value)
+    key, value = setting.key, os.fsdecode(setting.value)
+    if _names_remote(key):
+        return gate.trust.trusts(value) or (key == "remote.pushdefault" and value in gate.repository.config.remotes())
+    if key.startswith("submodule.") and key.endswith(".url"):
+        return _is_declared_submodule(gate, key, value)
+    return value in map(config_hook_command, EVENTS) or is_stock(key, value, gate.repository.root)
+
+
+def _names_remote(key: str) -> bool:
+    return key.startswith("remote.") and key.endswith((".url", ".pushurl", ".pushdefault"))
+
+
+def _is_declared_submodule(gate: Gate, key: str, url: str) -> bool:
+    """`git submodule init` copies the URL from .gitmodules, which the change rules judge."""
+    repository = gate.repository
+    for blob in filter(None, map(repository.objects.resolve, (":.gitmodules", f"{gate.base_commit}:.gitmodules"))):
+        for declared in repository.lines("config", "--blob", blob, "--get-all", key, ok=(0, 1, 128)):
+            candidates = [declared]
+            if declared.startswith(("./", "../")):
+                remotes = repository.config.remotes()
+                candidates = [_resolve_relative(remotes[name][0], declared) for name in gate.trust.remotes]
+                candidates.append(declared)
+            if canonical_url(repository, url) in (canonical_url(repository, candidate) for candidate in candidates):
+                return True
+    return False
+
+
+def _resolve_relative(remote: str, relative: str) -> str:
+    base = remote.rstrip("/") + "/"
+    relative = relative.removeprefix("./")
+    while relative.startswith("../"):
+        base, relative = base[: max(base.rfind("/", 0, -1), base.rfind(":", 0, -1)) + 1], relative[3:]
+    return base + relative
+
+
+def _config_finding(gate: Gate, setting: Setting) -> Finding:
+    from gatepost.rules.book import gate as book
+
+    key, value = setting.key, os.fsdecode(setting.value)
+    is_global = setting.scope in ("global", "system")
+    if family_of(key) == ROUTES:
+        rule, effect = book.REMOTE_GLOBAL_CONFIG if is_global else book.REMOTE_CONFIG, "changes where git connects"
+    else:
+        rule, effect = book.HOOK_GLOBAL_CONFIG if is_global else book.HOOK_CONFIG, "can make git run a command"
+    subjects = []
+    if _names_remote(key):
+        subjects = [(URL, canonical_url(gate.repository, form)) for form in gate.repository.config.spellings(value)]
+        effect = f"points at {short(subjects[0][1], 120)}, which is not trusted"
+    section, _, rest = key.partition(".")
+    name, _, variable = rest.rpartition(".")
+    if section == "url":
+        # Approving a rewrite trusts what it makes of the remotes that are trusted already.
+        remotes = gate.repository.config.remotes()
+        urls = [url for remote in gate.trust.remotes for url in remotes[remote] if url.startswith(value)]
+        subjects = [(URL, canonical_url(gate.repository, name + url.removeprefix(value))) for url in urls]
+    shown = f"{section}.{canonical_url(gate.repository, name)}.{variable}" if "://" in name else key
+    return rule.finding(
+        f"{short(shown, 120)} in {setting.scope} git config {effect}.",
+        content=[f"{key}\n{value}"],
+        subjects=subjects,
+        details={"shown": f"{key} = {value}", "rewrite": section == "url", "standing": setting.scope != "command"},
+    )
+
+
+def _hook_finding(gate: Gate, setting: Setting) -> Finding:
+    from gatepost.rules.book.gate import HOOK_INSTALLED
+
+    existed = gate.baseline and setting.id in gate.baseline.settings
+    place = os.path.relpath(setting.place, os.path.dirname(gate.repository.common_dir))
+    return HOOK_INSTALLED.finding(
+        f"The git hook {short(setting.key)} {'has changed' if existed else 'is new'}: {short(place, 200)}",
+        content=[os.fsencode(setting.key) + b"\n" + setting.value],
+        details={"shown": setting.value.decode(errors="replace"), "standing": True},
+    )
+
+
+def _hook_removed(id: str) -> Finding:
+    from gatepost.rules.book.gate import HOOK_INSTALLED
+
+    return HOOK_INSTALLED.finding(
+        f"The git {short(id)} was removed.", content=["removed " + id], details={"standing": True}
+    )
+
+
+def _state_missing() -> Finding:
+    from gatepost.rules.book.gate import STATE_MISSING
+
+    return STATE_MISSING.finding(STATE_MISSING.summary, content=(), details={"standing": True})

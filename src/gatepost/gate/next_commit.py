@@ -1,0 +1,25 @@
+"""Judge a commit that is about to be made."""
+
+from __future__ import annotations
+
+from gatepost.gate.decision import Decision
+from gatepost.gate.drift import drift_findings
+from gatepost.gate.staged import judge_staged, merged_commits
+from gatepost.model.finding import BLOCK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.gate.session import Gate
+    from gatepost.git.entries import Entry
+
+
+def judge_next_commit(gate: Gate, entries: list[Entry]) -> Decision:
+    findings = gate.unapproved(drift_findings(gate) + judge_staged(gate, entries).findings)
+    if gate.baseline and (merged := merged_commits(gate.repository)):
+        from gatepost.gate.outgoing import judge_outgoing
+        from gatepost.gate.trust import without_repeated_remotes
+
+        # A merge brings in commits that may never have passed a hook.
+        incoming = judge_outgoing(gate, merged, list(filter(None, [gate.repository.head()])))
+        findings = without_repeated_remotes(findings + incoming.findings)
+    return Decision([f for f in findings if f.verdict == BLOCK], [f for f in findings if f.verdict != BLOCK])

@@ -1,0 +1,73 @@
+"""Judge the commits that no trusted remote has yet."""
+
+from __future__ import annotations
+
+from gatepost.gate.commits import judge_commits
+from gatepost.gate.trust import URL, remote_urls
+from gatepost.git.entries import commit_entries
+from gatepost.git.history import commits_between
+from gatepost.text import count, short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gatepost.gate.session import Gate
+    from gatepost.git.entries import Entry
+    from gatepost.git.history import Graph
+    from gatepost.model.finding import Finding
+    from gatepost.model.outcome import Outcome
+
+
+def judge_outgoing(gate: Gate, tips: Sequence[str], known: Sequence[str] = ()) -> Outcome:
+    """What is not approved in the commits that `tips` reach, beyond the trusted history and `known`."""
+    trusted = gate.trust.remotes
+    outcome = _judge(gate, commits_between(gate.repository, tips, known, trusted), tips)
+    # Where the findings are in another remote's commits, the one thing to decide is whether to trust it.
+    questions: list[Finding] = []
+    for name in gate.repository.config.remotes():
+        if name in trusted or not outcome.findings:
+            continue
+        graph = commits_between(gate.repository, tips, known, [*trusted, name])
+        if len(graph) < outcome.commits and len((rest := _judge(gate, graph, tips)).findings) < len(outcome.findings):
+            questions.append(_untrusted_history(gate, name, outcome.commits - len(graph)))
+            trusted, outcome = [*trusted, name], rest
+    outcome.findings += questions
+    return outcome
+
+
+def _judge(gate: Gate, graph: Graph, tips: Sequence[str]) -> Outcome:
+    outcome = judge_commits(gate, graph, tips, _from_before_install(gate, graph))
+    outcome.findings = gate.unapproved(outcome.findings)
+    return outcome
+
+
+def _from_before_install(gate: Gate, graph: Graph) -> set[str]:
+    repository = gate.repository
+    tips = [tip for tip in gate.baseline.earlier_tips if repository.commit(tip)] if gate.baseline and graph else []
+    earlier = commits_between(repository, tips, remotes=gate.trust.remotes)
+    rewritten = [commit for commit in earlier if commit not in graph]
+    recent = [commit for commit in graph if commit not in earlier]
+    found = graph.keys() & earlier.keys()
+    if rewritten and recent:
+        # A rebase gives such a commit a new id, but it makes the very same change.
+        entries = commit_entries(repository, rewritten + recent)
+        changes = {_identity(entries[commit]) for commit in rewritten} - {()}
+        found.update(commit for commit in recent if _identity(entries[commit]) in changes)
+    return found
+
+
+def _identity(entries: list[Entry]) -> tuple[object, ...]:
+    return tuple((entry.path, *entry.olds, entry.new) for entry in entries)
+
+
+def _untrusted_history(gate: Gate, name: str, commits: int) -> Finding:
+    from gatepost.rules.book.gate import UNTRUSTED_HISTORY
+
+    urls = remote_urls(gate.repository, [name])
+    return UNTRUSTED_HISTORY.finding(
+        f"{count(commits, 'commit')} with findings came from {short(name)} ({short(urls[0], 120)}), "
+        "which is not trusted.",
+        content=urls,
+        subjects=[(URL, url) for url in urls],
+    )

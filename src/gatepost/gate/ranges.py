@@ -1,0 +1,41 @@
+"""Judge `A..B`: the commits in B that are not in A, with A as the trusted base."""
+
+from __future__ import annotations
+
+from gatepost.errors import GatepostError
+from gatepost.gate.commits import judge_commits
+from gatepost.gate.session import Gate
+from gatepost.git.history import commits_between
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.git.repository import Repository
+    from gatepost.model.outcome import Outcome
+
+_DEEPEN = "Fetch the history with: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
+
+
+def judge_range(repository: Repository, text: str) -> tuple[Gate, Outcome]:
+    start, dots, end = text.partition("..")
+    if not dots:
+        raise GatepostError(f"'{short(text)}' is not a range. Give it as A..B, such as origin/main..HEAD.")
+    shallow = repository.shallow_commits()
+    base, tip = (_commit(repository, name or "HEAD", bool(shallow)) for name in (start, end.removeprefix(".")))
+    graph = commits_between(repository, [tip], [base])
+    if not graph.keys().isdisjoint(shallow):
+        raise GatepostError(f"this shallow clone lacks the commit where {short(text)} starts. {_DEEPEN}")
+    gate = Gate(repository, base=base)
+    # A broken policy is an error even where the range is empty.
+    _ = gate.policy
+    return gate, judge_commits(gate, graph, [tip])
+
+
+def _commit(repository: Repository, name: str, is_shallow: bool) -> str:
+    # cat-file would die on some bad names, such as an upstream that is not set.
+    found = repository.lines("rev-parse", "--quiet", "--verify", "--end-of-options", name, ok=(0, 1, 128))
+    if found and (commit := repository.commit(found[0])):
+        return commit
+    if is_shallow:
+        raise GatepostError(f"'{short(name)}' is not a commit in this shallow clone. {_DEEPEN}")
+    raise GatepostError(f"'{short(name)}' is not a commit here. Check the spelling, or run git fetch.")

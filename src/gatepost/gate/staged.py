@@ -1,0 +1,46 @@
+"""Judge the index: what the next commit would add, or the whole tree."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.git.changes import change_sets
+from gatepost.git.entries import index_entries, staged_entries, tree_entries
+from gatepost.model.outcome import Outcome
+from gatepost.rules.trigger import EVERY_SCOPE, INHERENT, SECRET
+from gatepost.state.files import read_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.gate.session import Gate
+    from gatepost.git.entries import Entry
+    from gatepost.git.process import GitProcess
+    from gatepost.git.repository import Repository
+
+
+def merged_commits(repository: Repository) -> list[str]:
+    """The other parents of the commit being made. A clean merge has no MERGE_HEAD yet when its hook runs."""
+    recorded = read_bytes(os.path.join(repository.git_dir, "MERGE_HEAD"))
+    if recorded:
+        return recorded.decode().split()
+    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
+def read_staged(repository: Repository, started: GitProcess) -> list[Entry]:
+    """`started` is from `start_staged`."""
+    if repository.root is None:
+        from gatepost.errors import GatepostError
+
+        raise GatepostError("there is no work tree here, so nothing is staged. Use --range or --all.")
+    return staged_entries(repository, started, merged_commits(repository))
+
+
+def judge_staged(gate: Gate, entries: list[Entry]) -> Outcome:
+    return Outcome(gate.judge(change_sets(gate.repository, [(None, entries)]), EVERY_SCOPE), files=len(entries))
+
+
+def audit_tree(gate: Gate) -> Outcome:
+    """What is wrong in itself in any tracked file."""
+    repository = gate.repository
+    entries = index_entries(repository) if repository.root else tree_entries(repository, None, "HEAD")
+    return Outcome(gate.judge(change_sets(repository, [(None, entries)]), (SECRET, INHERENT)), files=len(entries))

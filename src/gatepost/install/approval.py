@@ -1,0 +1,90 @@
+"""What waits for a person's approval, and what approving it records."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from gatepost.errors import GatepostError
+from gatepost.gate.drift import drift_findings
+from gatepost.gate.outgoing import judge_outgoing
+from gatepost.gate.session import Gate
+from gatepost.gate.staged import judge_staged, read_staged
+from gatepost.gate.surroundings import Surroundings
+from gatepost.gate.trust import remote_urls, without_repeated_remotes
+from gatepost.gate.trusted_policy import BrokenPolicy
+from gatepost.git.entries import start_staged
+from gatepost.install.baseline import take_baseline
+from gatepost.model.finding import Finding
+from gatepost.parsers.settings import SettingsError
+from gatepost.policy import POLICY_PATH, Policy
+from gatepost.rules.book.gate import HOOK_GLOBAL_CONFIG, REMOTE_GLOBAL_CONFIG, STATE_MISSING
+from gatepost.rules.policy_file import parse_policy
+from gatepost.state.approvals import Approvals
+from gatepost.state.files import Lock, user_state_folder
+from gatepost.state.log import log_findings
+from gatepost.state.pending import Pending
+
+_FOR_EVERY_REPOSITORY = (HOOK_GLOBAL_CONFIG.id, REMOTE_GLOBAL_CONFIG.id)
+
+
+def waiting_findings(surroundings: Surroundings) -> tuple[list[Finding], list[str]]:
+    """Drift, unpushed and staged changes, and whatever was last stopped. Also what could not be looked at."""
+    findings, problems = _present_findings(surroundings.gate) if surroundings.gate else ([], [])
+    pending = Pending(surroundings.state_folder)
+    findings += [finding for occasion in pending.occasions() for finding in pending.findings(occasion)]
+    return surroundings.unapproved(without_repeated_remotes(findings)), problems
+
+
+def record_approvals(surroundings: Surroundings, findings: list[Finding]) -> None:
+    gate = surroundings.gate
+    here: list[tuple[Finding, dict[str, Any]]] = []
+    everywhere: list[tuple[Finding, dict[str, Any]]] = []
+    for finding in findings:
+        if gate and finding.rule == STATE_MISSING.id:
+            with Lock(gate.state_folder):
+                take_baseline(gate, gate.repository.config.remotes())
+        elif finding.rule in _FOR_EVERY_REPOSITORY:
+            everywhere.append((finding, {}))
+        else:
+            here.append((finding, _consequences(gate, finding) if gate else {}))
+    for folder, approved in ((surroundings.state_folder, here), (user_state_folder(), everywhere)):
+        if approved:
+            Approvals(folder).add(approved)
+    log_findings(surroundings.state_folder, "approve", findings)
+    pending, done = Pending(surroundings.state_folder), {finding.fingerprint for finding in findings}
+    for occasion in pending.occasions():
+        pending.keep(occasion, [finding for finding in pending.findings(occasion) if finding.fingerprint not in done])
+
+
+def _present_findings(gate: Gate) -> tuple[list[Finding], list[str]]:
+    repository, problems = gate.repository, []
+    try:
+        _ = gate.policy
+    except BrokenPolicy as error:
+        # Its repair must be possible to approve.
+        gate.policy = Policy()
+        problems.append(str(error))
+    findings = drift_findings(gate)
+    for finding in findings:
+        if finding.rule == STATE_MISSING.id:
+            trusted = remote_urls(repository, repository.config.remotes())
+            finding.details = {"shown": "\n".join(f"will trust {url}" for url in trusted)}
+    try:
+        if gate.baseline and (head := repository.head()):
+            findings += judge_outgoing(gate, [head]).findings
+        if repository.root:
+            findings += judge_staged(gate, read_staged(repository, start_staged(repository))).findings
+    except GatepostError as error:
+        problems.append(str(error))
+    return findings, problems
+
+
+def _consequences(gate: Gate, finding: Finding) -> dict[str, Any]:
+    """An approved policy is in force at once, until the trusted base changes its own."""
+    if finding.path != POLICY_PATH or finding.family != "policy":
+        return {}
+    blob = gate.repository.objects.read(finding.blobs[1]) if finding.blobs[1] else None
+    try:
+        return {"policy": {"base": gate.base_commit, "settings": parse_policy(blob.data) if blob else {}}}
+    except SettingsError:
+        return {}

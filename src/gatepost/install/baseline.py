@@ -1,0 +1,47 @@
+"""Record what is there now as the baseline."""
+
+from __future__ import annotations
+
+from gatepost.gate.settings import as_baseline, current_settings
+from gatepost.gate.trust import Trust, canonical_url, remote_urls
+from gatepost.git.history import commits_between
+from gatepost.state.baseline import Baseline, save_baseline
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gatepost.gate.session import Gate
+
+
+def take_baseline(gate: Gate, remotes: Iterable[str]) -> Baseline:
+    """Trust these remotes and today's settings. What an earlier baseline says of history stays."""
+    repository, before = gate.repository, gate.baseline
+    urls = list(dict.fromkeys([*(before.urls if before else ()), *remote_urls(repository, remotes)]))
+    settings = as_baseline(current_settings(repository))
+    if before:
+        baseline = Baseline(urls=urls, base=before.base, earlier_tips=before.earlier_tips, settings=settings)
+    else:
+        trust, head = Trust(repository, urls), repository.head()
+        tips = repository.lines("rev-parse", "--branches", "--tags")
+        unpushed = commits_between(repository, [*tips, *filter(None, [head])], remotes=trust.remotes)
+        baseline = Baseline(
+            urls=urls,
+            base=next(iter(trust.default_branches().values()), head),
+            earlier_tips=sorted(unpushed.keys() - {parent for parents in unpushed.values() for parent in parents}),
+            settings=settings,
+        )
+    save_baseline(gate.state_folder, baseline)
+    return baseline
+
+
+def describe_remotes(gate: Gate, names: Iterable[str]) -> str:
+    repository = gate.repository
+    remotes = repository.config.remotes()
+    described = (
+        f"{short(name)} ({short(canonical_url(repository, url), 200)})"
+        for name in names
+        for url in dict.fromkeys(remotes[name])
+    )
+    return ", ".join(described) or "no remote"

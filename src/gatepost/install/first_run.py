@@ -1,0 +1,67 @@
+"""Set Gatepost up from inside a hook that pre-commit or another manager runs."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.gate.session import Gate
+from gatepost.install.baseline import describe_remotes, take_baseline
+from gatepost.install.git_hooks import place_hooks
+from gatepost.install.launcher import write_launcher
+from gatepost.model.change import Change, ChangeSet
+from gatepost.rules.trigger import DEPENDENCY, EDIT
+from gatepost.state.files import Lock, read_bytes
+from gatepost.state.hook_sites import HookSites
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.git.repository import Repository
+
+_CONFIG_NAMES = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
+
+
+def first_run(repository: Repository, *, under_framework: bool) -> str:
+    """Trust `origin`, and approve the config that is adding us. Gives the line to print."""
+    with Lock(os.path.join(repository.common_dir, "gatepost")):
+        gate = Gate(repository)
+        if gate.baseline:
+            return ""
+        origin = [name for name in repository.config.remotes() if name == "origin"]
+        gate.baseline = take_baseline(gate, origin)
+        done = [f"trusts {describe_remotes(gate, origin)}"]
+        if under_framework:
+            write_launcher(HookSites(repository).launcher, "pre-commit run gatepost")
+            if _wants_native_hook(repository):
+                done.append(f"added its pre-push hook in {place_hooks(repository, ['pre-push'])}")
+                take_baseline(gate, origin)
+    if under_framework:
+        done += [f"approved {name}" for name in _CONFIG_NAMES if _approve_config(Gate(repository), name)]
+    return f"gatepost: first run here; {'; '.join(done)}."
+
+
+def restore_push_hook(gate: Gate) -> str:
+    """Other tools write over hooks, and `pre-commit install -f` deletes ours. Gives the line to print."""
+    with Lock(gate.state_folder):
+        place = place_hooks(gate.repository, ["pre-push"])
+    return f"gatepost: put its pre-push hook back in {place}."
+
+
+def _wants_native_hook(repository: Repository) -> bool:
+    from gatepost.gate.trusted_policy import BrokenPolicy
+
+    try:
+        return Gate(repository).policy.native_hook
+    except BrokenPolicy:
+        return True
+
+
+def _approve_config(gate: Gate, name: str) -> bool:
+    """The file on disk is the one that the person has just run, whether or not it is staged yet."""
+    committed = gate.repository.objects.read(f"HEAD:{name}")
+    old, new = committed.data if committed else None, read_bytes(os.path.join(gate.repository.root or "", name))
+    # In a clone that already has our entry, an edit to the config is a change like any other.
+    if new is None or b"gatepost" in (old or b""):
+        return False
+    findings = gate.judge([ChangeSet([Change(name, old, new)])], (EDIT, DEPENDENCY))
+    gate.approvals.add((finding, {}) for finding in findings)
+    return bool(findings)

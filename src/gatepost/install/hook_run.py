@@ -1,0 +1,109 @@
+"""One run of a git hook, from whoever calls it to the decision."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.errors import GatepostError
+from gatepost.gate.session import Gate
+from gatepost.state.hook_sites import HookSites
+from gatepost.state.pending import Pending
+from gatepost.text import digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from gatepost.gate.decision import Decision
+    from gatepost.gate.push import Update
+    from gatepost.git.entries import Entry
+    from gatepost.git.repository import Repository
+
+
+class HookRun:
+    def __init__(self, repository: Repository, *, under_framework: bool, sets_up: bool) -> None:
+        self.repository = repository
+        self.sites = HookSites(repository)
+        self.gate = Gate(repository)
+        # Lines about what the run did to the set-up.
+        self.announcements: list[str] = []
+        self._under_framework = under_framework
+        self._may_change_setup = not os.environ.get("CI")
+        if self.gate.baseline is None and sets_up and self._may_change_setup and not self.sites.were_installed():
+            from gatepost.install.first_run import first_run
+
+            self.announcements.append(first_run(repository, under_framework=under_framework))
+            self.gate = Gate(repository)
+        elif self.gate.baseline and under_framework and self._may_change_setup:
+            from gatepost.install.launcher import write_launcher
+
+            # pre-commit builds a new environment for each revision, and deletes old ones.
+            write_launcher(self.sites.launcher, "pre-commit run gatepost")
+
+    def commit(self, entries: list[Entry]) -> Decision:
+        from gatepost.gate.next_commit import judge_next_commit
+
+        def content() -> list[str]:
+            return [repr([(entry.path, entry.olds, entry.new) for entry in entries])]
+
+        decision = self._decide("commit", lambda: judge_next_commit(self.gate, entries), content)
+        self.keep_push_hook()
+        return decision
+
+    def push(self, url: str, updates: Sequence[Update]) -> Decision:
+        from gatepost.gate.push import judge_push
+        from gatepost.gate.trust import URL, Trust, remote_urls
+
+        if self.gate.baseline is None:
+            urls = [*remote_urls(self.repository, ["origin"]), *self.gate.approvals.subjects(URL)]
+            self.gate.trust = Trust(self.repository, urls)
+
+        def content() -> list[str]:
+            return [repr([url, *((update.remote_ref, update.local) for update in updates)])]
+
+        return self._decide("push", lambda: judge_push(self.gate, url, updates), content)
+
+    def keep_push_hook(self) -> None:
+        """Only where a launcher shows that it was ours to keep. A manager that calls us has none."""
+        if not (self.gate.baseline and self._may_change_setup and os.path.exists(self.sites.launcher)):
+            return
+        stands_aside = not self._under_framework and not self.sites.is_active("pre-commit")
+        if not stands_aside and not self.sites.is_active("pre-push") and self.gate.policy.native_hook:
+            from gatepost.install.first_run import restore_push_hook
+
+            self.announcements.append(restore_push_hook(self.gate))
+
+    def _decide(self, action: str, judge: Callable[[], Decision], content: Callable[[], list[str]]) -> Decision:
+        pending, occasion = Pending(self.gate.state_folder), self._occasion(action)
+        try:
+            decision = judge()
+        except Exception as error:
+            from gatepost.errors import describe_error
+            from gatepost.gate.decision import Decision
+            from gatepost.rules.book.gate import UNCHECKED
+
+            cause = describe_error(error)
+            finding = UNCHECKED.finding(f"The {action} could not be checked: {cause}", content=content())
+            if not self.gate.unapproved([finding]):
+                self._may_change_setup = False
+                return Decision(notes=[f"This {action} was not checked, and a person approved that."])
+            pending.keep(occasion, [finding])
+            self._log(action, Decision([finding]))
+            advice = f"A person can approve in their own terminal: {self.sites.command()} approve"
+            raise GatepostError(f"{cause} {advice}") from error
+        try:
+            pending.keep(occasion, decision.stopping + decision.held_back)
+        except OSError as error:
+            decision.notes.append(f"These could not be kept for approval: {error.strerror}: {error.filename}")
+        self._log(action, decision)
+        return decision
+
+    def _occasion(self, action: str) -> str:
+        linked = self.repository.git_dir != self.repository.common_dir
+        return f"{action}-{digest(os.path.basename(self.repository.git_dir))}" if linked else action
+
+    def _log(self, action: str, decision: Decision) -> None:
+        if findings := decision.stopping + decision.passing:
+            from gatepost.state.log import log_findings
+
+            log_findings(self.gate.state_folder, action, findings)

@@ -1,0 +1,23 @@
+"""The launcher: one stable path that runs Gatepost, wherever it is installed."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.launch import launch_command, shell_quote, shipped_file
+from gatepost.state.files import read_bytes, write_atomically
+
+
+def write_launcher(path: str, repair: str) -> None:
+    """`repair` is the command to print once this installation is gone."""
+    command = launch_command()
+    text = os.fsdecode(read_bytes(shipped_file("launcher")) or b"")
+    for placeholder, value in {
+        "@PYTHON@": shell_quote(command[0]),
+        "@PACKAGE@": shell_quote(os.path.abspath(__file__)),
+        "@COMMAND@": " ".join(map(shell_quote, command)),
+        "@REPAIR@": repair,
+    }.items():
+        text = text.replace(placeholder, value)
+    if read_bytes(path) != os.fsencode(text) or not os.access(path, os.X_OK):
+        write_atomically(path, os.fsencode(text), 0o755)

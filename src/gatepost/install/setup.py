@@ -1,0 +1,66 @@
+"""`install` and `uninstall` for one repository. Each gives the lines to print."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.agents.presence import in_agent_shell, person_is_present, refuse_agent, require_person
+from gatepost.errors import GatepostError
+from gatepost.gate.session import Gate
+from gatepost.git.repository import Repository
+from gatepost.install.baseline import describe_remotes, take_baseline
+from gatepost.install.git_hooks import place_hooks, remove_hooks
+from gatepost.install.launcher import write_launcher
+from gatepost.install.managers import manager_entries
+from gatepost.state.files import Lock, remove
+from gatepost.state.hook_sites import EVENTS, HookSites
+
+
+def install(repository: Repository) -> list[str]:
+    if repository.root is None:
+        raise GatepostError("there is no work tree here. Run this inside one.")
+    gate, sites = Gate(repository), HookSites(repository)
+    if gate.baseline is None and sites.were_installed():
+        require_person("take a new baseline after the old one was lost")
+    # Otherwise a second install would be a way to approve drift.
+    widens_trust = gate.baseline is None or person_is_present()
+    remotes = [name for name in repository.config.remotes() if name == "origin" or not in_agent_shell()]
+    with Lock(gate.state_folder):
+        if widens_trust:
+            # Before the hooks as well as after, so that no crash leaves hooks without state.
+            gate.baseline = take_baseline(gate, remotes)
+        write_launcher(sites.launcher, "gatepost install")
+        place = place_hooks(repository, EVENTS)
+        if widens_trust:
+            take_baseline(gate, remotes)
+    gate = Gate(repository)
+    lines = [f"Installed {', '.join(EVENTS)} in {place}.", f"Trusted: {describe_remotes(gate, gate.trust.remotes)}."]
+    if others := [name for name in repository.config.remotes() if name not in gate.trust.remotes]:
+        lines.append(f"Not trusted until a person approves: {describe_remotes(gate, others)}.")
+    if switched_off := [event for event in EVENTS if not sites.is_active(event)]:
+        raise GatepostError(
+            f"git will not run the {switched_off[0]} hook: other config overrides it. "
+            "Find it with: git config --show-origin --get-regexp '^(core.hookspath|hook[.])'"
+        )
+    return lines + ([] if place == "git config" else manager_entries(repository.root))
+
+
+def uninstall(repository: Repository) -> list[str]:
+    refuse_agent("remove Gatepost")
+    folder = os.path.join(repository.common_dir, "gatepost")
+    if not HookSites(repository).were_installed() and not os.path.exists(os.path.join(folder, "baseline.json")):
+        return ["Gatepost's git hooks are not installed here."]
+    with Lock(folder):
+        remove_hooks(repository)
+        remove(os.path.join(folder, "baseline.json"))
+    lines = ["Removed Gatepost's git hooks and baseline, and put back what was there."]
+    if not os.listdir(folder):
+        os.rmdir(folder)
+    else:
+        lines.append(f"Approvals and the log are kept in {os.path.relpath(folder)}.")
+    config = repository.objects.read(":.pre-commit-config.yaml")
+    if config and b"gatepost" in config.data:
+        lines.append(
+            "Take the gatepost hook out of .pre-commit-config.yaml too, or its next run sets Gatepost up again."
+        )
+    return lines

@@ -1,0 +1,35 @@
+"""What `approve` shows a person under a finding: the diff, escaped, with secret values masked."""
+
+from difflib import unified_diff
+
+from gatepost.rules.secrets.redact import redact
+from gatepost.text import decode, short
+
+MAX_LINES = 400
+_MAX_WIDTH = 500
+_AROUND = 3
+# difflib is quadratic at worst.
+_MAX_COMPARED_LINES = 5000
+
+
+def diff_lines(old: bytes, new: bytes, focus: int | None = None) -> list[str]:
+    """With `focus`, a line of `new`, a diff that is too long starts at that line's hunk."""
+    before, after = (redact(decode(data)).replace("\r\n", "\n").split("\n") if data else [] for data in (old, new))
+    if max(len(before), len(after)) <= _MAX_COMPARED_LINES:
+        lines = list(unified_diff(before, after, lineterm="", n=_AROUND))[2:]
+    else:
+        kept = set(before) & set(after)
+        lines = [sign + line for sign, side in (("-", before), ("+", after)) for line in side if line not in kept]
+    start = 0
+    if len(lines) > MAX_LINES and focus and focus <= len(after) and "+" + after[focus - 1] in lines:
+        start = max(0, lines.index("+" + after[focus - 1]) - _AROUND)
+    return printable(lines, start)
+
+
+def printable(lines: list[str], start: int = 0) -> list[str]:
+    shown = [short(line.expandtabs(4), _MAX_WIDTH) for line in lines[start : start + MAX_LINES]]
+    return shown + ([f"... {len(lines) - len(shown)} more lines are not shown"] if len(shown) < len(lines) else [])
+
+
+def text_lines(text: str) -> list[str]:
+    return printable(redact(text).split("\n"))
