@@ -1,0 +1,155 @@
+"""The two kinds of model server: ollama, and OpenAI-compatible ones such as llama-server."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from gatepost.quarantine.config import user_settings
+from gatepost.quarantine.summary import SCHEMA
+from gatepost.quarantine.transport import ReaderError, Transport, invalid_reply
+from gatepost.text import short
+
+DEFAULT_URL = "http://127.0.0.1:11434"
+DEFAULT_MODEL = "llama3.1:8b"
+DEFAULT_TIMEOUT = 300
+MAX_ANSWER_TOKENS = 1536
+_PROMPT_TOKENS = 512
+_CONTEXT_SIZES = (4096, 8192, 16384, 32768)
+_OVERFLOW_WORDS = ("context length", "context size", "context_size", "context_length", "context window")
+
+
+class Overflow(Exception):
+    """The text does not fit the model's context. A shorter one may."""
+
+
+class Server:
+    """Made from the user's settings. It has checked that the model is local before any text is sent."""
+
+    def __init__(self) -> None:
+        settings = user_settings("reader")
+        self.model = os.environ.get("QUARANTINE_MODEL") or settings.get("model", DEFAULT_MODEL)
+        if self.model.lower().endswith((":cloud", "-cloud")):
+            raise self._relayed()
+        timeout = _seconds(os.environ.get("QUARANTINE_TIMEOUT") or settings.get("timeout", DEFAULT_TIMEOUT))
+        self._transport = Transport(os.environ.get("QUARANTINE_URL") or settings.get("url", DEFAULT_URL), timeout)
+        path = self._transport.path.removesuffix("/api/chat").removesuffix("/chat/completions")
+        self._root = path.removesuffix("/v1")
+        self._model_context = _CONTEXT_SIZES[-1]
+        self._context = 0
+        self._api = settings.get("api", "auto")
+        # Ollama also speaks the other protocol, but cuts long text silently there, so its own comes first.
+        is_ollama = self._inspect_ollama()
+        if self._api == "auto" and not is_ollama and (path != self._root or self._lists_models()):
+            self._api = "openai"
+
+    def ask(self, messages: list[dict[str, str]]) -> str:
+        """The model's whole answer, unchecked."""
+        request = {"model": self.model, "messages": messages, "stream": False}
+        if self._api != "openai":
+            status, reply = self._ask_ollama(request)
+            lacks_path = status in (404, 405, 501) and "model" not in _error_text(reply)
+            if self._api == "ollama" or not (lacks_path or "choices" in reply):
+                self._check_status(status, reply)
+                used = (reply.get("prompt_eval_count"), reply.get("eval_count"))
+                # An old ollama ignores `truncate`, and a full context is then the only trace of the cut.
+                if isinstance(used[0], int) and used[0] >= self._context - 1:
+                    raise Overflow
+                if reply.get("done") is False:
+                    raise invalid_reply("it is unfinished")
+                return _content(reply, reply.get("done_reason"), used[1])
+            self._api = "openai"
+        schema = {"type": "json_schema", "json_schema": {"name": "summary", "strict": True, "schema": SCHEMA}}
+        request |= {"temperature": 0, "max_tokens": MAX_ANSWER_TOKENS, "response_format": schema}
+        status, reply = self._transport.request(self._root + "/v1/chat/completions", request)
+        self._check_status(status, reply)
+        choice = next(iter(_tables(reply.get("choices"))), {})
+        return _content(choice, choice.get("finish_reason"), _table(reply.get("usage")).get("completion_tokens"))
+
+    def _ask_ollama(self, request: dict[str, Any]) -> tuple[int, dict[str, Any]]:
+        # Two bytes a token is cautious. The context only grows, since each change reloads the model.
+        tokens = len(request["messages"][-1]["content"].encode()) // 2 + _PROMPT_TOKENS + MAX_ANSWER_TOKENS
+        size = next((size for size in _CONTEXT_SIZES if size >= tokens), _CONTEXT_SIZES[-1])
+        self._context = min(max(self._context, size), self._model_context)
+        options = {"temperature": 0, "num_ctx": self._context, "num_predict": MAX_ANSWER_TOKENS}
+        strict = {"format": SCHEMA, "truncate": False, "shift": False, "think": False, "options": options}
+        return self._transport.request(self._root + "/api/chat", request | strict)
+
+    def _inspect_ollama(self) -> bool:
+        """Whether this is ollama. If so, refuse a model that it relays, and learn the model's context."""
+        listing = self._transport.request(self._root + "/api/tags")[1]
+        # Some builds of llama-server answer here too, with their own list in `data`.
+        if "models" not in listing or "data" in listing:
+            return False
+        names = (self.model.lower(), f"{self.model.lower()}:latest")
+        entries = [entry for entry in _tables(listing["models"]) if str(entry.get("name")).lower() in names]
+        shown = self._transport.request(self._root + "/api/show", {"model": self.model})[1]
+        if any(map(_is_remote, (*entries, shown))):
+            raise self._relayed()
+        for key, value in _table(shown.get("model_info")).items():
+            if key.count(".") == 1 and key.endswith(".context_length") and isinstance(value, int) and value > 0:
+                self._model_context = value
+        return True
+
+    def _lists_models(self) -> bool:
+        return bool(_tables(self._transport.request(self._root + "/v1/models")[1].get("data")))
+
+    def _check_status(self, status: int, reply: dict[str, Any]) -> None:
+        if _is_remote(reply):
+            raise self._relayed()
+        if status == 200 and not reply.get("error"):
+            return
+        said, server, model = _error_text(reply), self._transport.name, short(self.model)
+        if status == 413 or any(words in said for words in _OVERFLOW_WORDS):
+            raise Overflow
+        if "model" in said and (status == 404 or "not found" in said):
+            raise ReaderError(
+                "no-model",
+                f"the model {model} was not found at {server}. Run ollama pull {model}, or set QUARANTINE_MODEL.",
+            )
+        repair = "Check QUARANTINE_URL." if status in (401, 403, 404, 405) else "See the server's log."
+        raise ReaderError("server", f"the reader at {server} answered with an error (status {status}). {repair}")
+
+    def _relayed(self) -> ReaderError:
+        return ReaderError(
+            "cloud", f"the model {short(self.model)} runs in the cloud. Set QUARANTINE_MODEL to a local one."
+        )
+
+
+def _content(reply: dict[str, Any], ending: object, answer_tokens: object) -> str:
+    if ending == "length":
+        # It stopped short of its own cap, so the context ran out.
+        if isinstance(answer_tokens, int) and answer_tokens < MAX_ANSWER_TOKENS:
+            raise Overflow
+        raise invalid_reply("it was cut off")
+    message = _table(reply.get("message"))
+    if message.get("tool_calls"):
+        raise invalid_reply("it calls a tool")
+    if not isinstance(content := message.get("content"), str):
+        raise invalid_reply("it holds no message")
+    return content
+
+
+def _seconds(value: str | float) -> float:
+    try:
+        if 0 < float(value) <= 86_400:
+            return float(value)
+    except ValueError:
+        pass
+    raise ReaderError("settings", "QUARANTINE_TIMEOUT and reader.timeout must be seconds, above 0 and at most 86400.")
+
+
+def _is_remote(reply: dict[str, Any]) -> bool:
+    return bool(reply.get("remote_host") or reply.get("remote_model"))
+
+
+def _error_text(reply: dict[str, Any]) -> str:
+    return str(reply.get("error") or reply.get("message") or "").lower()
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _tables(value: object) -> list[dict[str, Any]]:
+    return [_table(entry) for entry in value] if isinstance(value, list) else []

@@ -1,0 +1,130 @@
+"""The saved items: a file each, written once and never changed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from gatepost.errors import GatepostError
+from gatepost.parsers.stored_item import VERSION, VERSION_KEY, parse_item, render_item
+from gatepost.quarantine.location import ITEMS, checked_store, prepare_store
+from gatepost.state.files import read_bytes, write_atomically
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+KINDS = ("post", "comment", "email", "readme", "web", "transcript", "chat", "other")
+MAX_ITEM_BYTES = 32 * 1024 * 1024
+MAX_SOURCE_CHARS = 200
+_ID_SHAPE = "00000000-000000-000000000000"
+ID_LENGTH = len(_ID_SHAPE)
+_HEX_TO_ZERO = str.maketrans("123456789abcdef", "0" * 15)
+_ENDING = ".md"
+
+
+class Item:
+    def __init__(self, id: str, fields: dict[str, Any], data: bytes) -> None:
+        self.id = id
+        self.data = data
+        # The file may have been edited, so what gets printed is cleaned again.
+        self.source = short(fields["source"], MAX_SOURCE_CHARS)
+        self.kind = fields["kind"] if fields["kind"] in KINDS else "other"
+        self.saved = short(fields["saved"], 20)
+        self.sha256 = short(fields["sha256"], 64)
+
+    def is_intact(self) -> bool:
+        return _sha256(self.data) == self.sha256
+
+
+class Store:
+    """Refuses at once where the store is in an unsafe place. Only `save` creates it."""
+
+    def __init__(self) -> None:
+        self.folder = checked_store()
+        self.items_folder = os.path.join(self.folder, ITEMS)
+
+    def save(self, data: bytes, source: str, kind: str, origin: str | None = None) -> Item:
+        """The one place where text enters the store. On return the copy is on the disk."""
+        if len(data) > MAX_ITEM_BYTES:
+            raise too_large()
+        now = time.gmtime()
+        id = f"{time.strftime('%Y%m%d-%H%M%S', now)}-{os.urandom(6).hex()}"
+        fields = {
+            "source": short(source.strip(), MAX_SOURCE_CHARS)[:MAX_SOURCE_CHARS],
+            "kind": kind,
+            "saved": time.strftime("%Y-%m-%dT%H:%M:%SZ", now),
+            "bytes": len(data),
+            "sha256": _sha256(data),
+        }
+        if origin:
+            fields["origin"] = os.fsencode(origin).decode("utf-8", "replace")
+        write_atomically(item_path(prepare_store(ITEMS), id), render_item(fields, data))
+        return Item(id, fields, data)
+
+    def ids(self) -> list[str]:
+        return item_ids(self.items_folder)
+
+    def load(self, id: str) -> Item:
+        item = load_item(self.items_folder, _checked_id(id))
+        if item is None:
+            raise _no_such_item(id)
+        return item
+
+    def remove(self, id: str) -> None:
+        try:
+            os.unlink(item_path(self.items_folder, _checked_id(id)))
+        except FileNotFoundError:
+            raise _no_such_item(id) from None
+
+
+def item_path(folder: str, id: str) -> str:
+    return f"{folder}/{id}{_ENDING}"
+
+
+def item_ids(folder: str) -> list[str]:
+    """Oldest first."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return sorted(name[:ID_LENGTH] for name in names if name[ID_LENGTH:] == _ENDING and _is_id(name[:ID_LENGTH]))
+
+
+def load_item(folder: str, id: str) -> Item | None:
+    """None where it is not there."""
+    path = item_path(folder, id)
+    if not os.path.lexists(path):
+        return None
+    # A link could lead to any file of the user's, and a pipe would never end.
+    plain = os.path.isfile(path) and not os.path.islink(path) and os.path.getsize(path) <= 2 * MAX_ITEM_BYTES
+    parsed = parse_item(read_bytes(path) or b"") if plain else None
+    if parsed is None:
+        raise GatepostError(f"item {id} is damaged. Restore it from a backup, or: gatepost quarantine remove {id}")
+    if parsed[0][VERSION_KEY] > VERSION:
+        raise GatepostError(f"item {id} was written by a newer Gatepost. Upgrade this one.")
+    return Item(id, *parsed)
+
+
+def too_large() -> GatepostError:
+    return GatepostError(
+        f"the text is too large: an item holds at most {MAX_ITEM_BYTES >> 20} MiB. Nothing was saved. Save it in parts."
+    )
+
+
+def _is_id(word: str) -> bool:
+    return word.translate(_HEX_TO_ZERO) == _ID_SHAPE
+
+
+def _checked_id(id: str) -> str:
+    if not _is_id(id):
+        raise GatepostError(f"'{short(id, 40)}' is not an item's id. See gatepost quarantine list.")
+    return id
+
+
+def _no_such_item(id: str) -> GatepostError:
+    return GatepostError(f"there is no item {id}. See gatepost quarantine list.")
+
+
+def _sha256(data: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()
