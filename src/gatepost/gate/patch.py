@@ -1,0 +1,165 @@
+"""Judge a patch with the rules that judge a commit."""
+
+from __future__ import annotations
+
+import sys
+
+from gatepost.engine import Engine
+from gatepost.gate.patch_tree import Edit, PatchedTree
+from gatepost.gate.surroundings import Surroundings
+from gatepost.model.change import Change, ChangeSet
+from gatepost.model.context import Base
+from gatepost.model.finding import BLOCK
+from gatepost.model.outcome import Outcome
+from gatepost.parsers.documents import kind_of
+from gatepost.parsers.patch.reader import MAX_PATCH_BYTES, parse_patch
+from gatepost.quarantine.leaks import stored_item_check
+from gatepost.rules.book.patch import OUTSIDE, UNAPPLIED
+from gatepost.rules.trigger import DEPENDENCY, EDIT, EVERY_SCOPE, INHERENT, SECRET
+from gatepost.text import listing, short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gatepost.model.finding import Finding
+    from gatepost.parsers.patch.model import FilePatch
+
+_EACH_COMMIT = (SECRET, INHERENT, EDIT)
+
+
+def read_patch(name: str) -> bytes:
+    """A file, or standard input for `-`. One byte past the limit is enough to refuse it."""
+    if name == "-":
+        return sys.stdin.buffer.read(MAX_PATCH_BYTES + 1)
+    with open(name, "rb") as file:
+        return file.read(MAX_PATCH_BYTES + 1)
+
+
+def judge_patch(data: bytes, folder: str, *, patch_lines: bool = False) -> Outcome:
+    """A finding's line is the patched file's, or with `patch_lines` the line within `data`."""
+    return ScreenedPatch(data, Surroundings(folder), patch_lines=patch_lines).outcome
+
+
+class ScreenedPatch:
+    """The verdict on a patch, and in `tree` the very bytes that were judged."""
+
+    def __init__(self, data: bytes, surroundings: Surroundings, *, patch_lines: bool = False) -> None:
+        patch = parse_patch(data)
+        self._gate = surroundings.gate
+        self._policy = surroundings.policy
+        self._patch_lines = patch_lines
+        self._engines: dict[tuple[str, ...], Engine] = {}
+        self._net: dict[str, Edit] = {}
+        self.tree = PatchedTree(self._gate.repository if self._gate else None)
+        # The paths at which the patch does not fit HEAD.
+        self.unapplied: list[str] = []
+        findings = [finding for parts in patch.commits for finding in self._judge_commit(parts)]
+        findings += self._judge(self._net.values(), (DEPENDENCY,))
+        if patch.prose.strip():
+            findings += self._engine((SECRET, INHERENT)).judge(ChangeSet([Change("", None, patch.prose)]))
+        self.unapplied += self.tree.clashes()
+        files = {part.readings[0][1] or part.readings[0][0] for parts in patch.commits for part in parts}
+        commits = len(patch.commits) if len(patch.commits) > 1 else 0
+        self.outcome = Outcome(surroundings.unapproved(findings), commits=commits, files=len(files))
+        if partial := sorted({finding.path or "" for finding in self.outcome.findings} & set(self.unapplied)):
+            self.outcome.notes.append(f"The patch does not apply to HEAD at {listing([*map(short, partial)])}.")
+
+    def _judge_commit(self, parts: list[FilePatch]) -> list[Finding]:
+        self.tree.start_commit(parts)
+        findings = []
+        applied: dict[str, Edit] = {}
+        loose: list[Edit] = []
+        others: list[tuple[list[Edit], list[Edit]]] = []
+        for part in parts:
+            if outside := self._outside(part):
+                self.unapplied.append(outside)
+                message = "The patch writes outside the work tree, into .git or through a symlink."
+                finding = OUTSIDE.finding(message, path=outside, content=_content(part))
+                finding.line = part.line if self._patch_lines else None
+                findings += self._policy.apply([finding])
+                continue
+            likeliest, *rest = self.tree.readings(part)
+            others += [(likeliest, edits) for edits in rest]
+            for edit in likeliest:
+                if edit.applies:
+                    self.tree.write(edit)
+                    _fold(applied, edit)
+                    _fold(self._net, edit)
+                else:
+                    loose.append(edit)
+                    self.unapplied.append(edit.path)
+        findings += self._judge(applied.values(), _EACH_COMMIT)
+        findings += self._judge_loose(loose)
+        for likeliest, edits in others:
+            if found := self._judge_loose(edits):
+                # Another reading adds only what the likeliest does not already say.
+                said = {(finding.rule, finding.verdict) for finding in self._judge_loose(likeliest)}
+                findings += [finding for finding in found if (finding.rule, finding.verdict) not in said]
+        return findings
+
+    def _outside(self, part: FilePatch) -> str | None:
+        paths = [path for reading in part.readings for path in reading if path]
+        return next((path for path in paths if _leaves_tree(path) or self.tree.is_beyond_link(path)), None)
+
+    def _judge_loose(self, edits: list[Edit]) -> list[Finding]:
+        """Edits that are not part of the tree, of which several may name one path."""
+        rounds: list[list[Edit]] = []
+        seen: dict[str, int] = {}
+        for edit in edits:
+            turn = seen[edit.path] = seen.get(edit.path, -1) + 1
+            rounds += [[]] * (turn == len(rounds))
+            rounds[turn].append(edit)
+        findings = [finding for group in rounds for finding in self._judge(group, EVERY_SCOPE)]
+        flagged = {finding.path for finding in findings}
+        blocked = {finding.path for finding in findings if finding.verdict == BLOCK}
+        for edit in edits:
+            # In a structured file the same line may be harmless under one key and run code under another.
+            is_reported = edit.path in (blocked if kind_of(edit.path) else flagged)
+            if not edit.is_whole and not is_reported and self._engine(EVERY_SCOPE).watches(edit.path):
+                message = "The patch does not apply to HEAD, so this watched file could not be read whole."
+                finding = UNAPPLIED.finding(message, path=edit.path, content=_content(edit.part))
+                finding.line = edit.part.line if self._patch_lines else None
+                findings += self._policy.apply([finding])
+        return findings
+
+    def _judge(self, edits: Iterable[Edit], scopes: tuple[str, ...]) -> list[Finding]:
+        by_path = {edit.path: edit for edit in edits if edit.old != edit.new or not edit.is_whole}
+        if not by_path:
+            return []
+        findings = self._engine(scopes).judge(ChangeSet(edit.change for edit in by_path.values()))
+        for finding in findings:
+            edit = by_path.get(finding.path or "")
+            if self._patch_lines:
+                edit = edit or next(iter(by_path.values()))
+                finding.line = edit.origins.get(finding.line or 0, edit.part.line)
+            elif edit and finding.line and edit.numbers:
+                finding.line = edit.numbers[min(finding.line, len(edit.numbers)) - 1]
+        return findings
+
+    def _engine(self, scopes: tuple[str, ...]) -> Engine:
+        if self._gate:
+            return self._gate.engine(scopes)
+        if scopes not in self._engines:
+            check = stored_item_check() if INHERENT in scopes else None
+            self._engines[scopes] = Engine(Base(), self._policy, scopes, extra_check=check)
+        return self._engines[scopes]
+
+
+def _fold(edits: dict[str, Edit], edit: Edit) -> None:
+    """Keep one edit a path, from its first version to its last."""
+    first = edits.get(edit.path, edit)
+    edits[edit.path] = Edit(edit.part, edit.path, first.old, edit.new, applies=True)
+    edits[edit.path].origins = edit.origins
+
+
+def _content(part: FilePatch) -> list[bytes]:
+    lines = [mark.encode() + content for hunk in part.hunks for mark, content, _ in hunk.lines]
+    return [b"".join(lines), ascii((part.readings, part.new_mode)).encode(), part.binary[1] if part.binary else b""]
+
+
+def _leaves_tree(path: str) -> bool:
+    # Windows and macOS take several spellings for `.git`.
+    parts = "".join(filter(str.isprintable, path)).casefold().replace("\\", "/").split("/")
+    is_absolute = not parts[0] or (len(parts) > 1 and parts[0][1:] == ":")
+    return is_absolute or any(p == ".." or p.partition(":")[0].rstrip(". ") in (".git", "git~1") for p in parts)

@@ -1,0 +1,194 @@
+"""HEAD with a patch laid over it, in memory."""
+
+from __future__ import annotations
+
+from gatepost.git.entries import tree_entries
+from gatepost.git.process import GitError
+from gatepost.model.change import EXECUTABLE, FILE, GITLINK, MAX_FILE_BYTES, SYMLINK, Change
+from gatepost.parsers.patch.apply import Original, Result, fragments
+from gatepost.parsers.patch.model import PatchError
+from gatepost.parsers.patch.reader import WITH_BINARY
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.git.repository import Repository
+    from gatepost.parsers.patch.model import FilePatch, Paths
+
+    # A mode and content.
+    File = tuple[str, bytes]
+
+# Copies and deltas let a small patch stand for any amount of content.
+_MAX_RESULT_BYTES = 5 * MAX_FILE_BYTES
+_SUBMODULE = b"Subproject commit "
+
+
+class Edit:
+    """What one file's part of a patch does to one path."""
+
+    def __init__(self, part: FilePatch, path: str, old: File | None, new: File | None, *, applies: bool) -> None:
+        self.part = part
+        self.path = path
+        self.old = old
+        self.new = new
+        self.applies = applies
+        # Whether the content is the whole file. A new file is, even where it cannot be put in place.
+        self.is_whole = applies
+        self.origins: dict[int, int] = {}
+        # For fragments: the file's own number for each of their lines.
+        self.numbers: list[int] = []
+
+    @property
+    def change(self) -> Change:
+        (old_mode, old), (new_mode, new) = self.old or (FILE, None), self.new or (FILE, None)
+        return Change(self.path, old, new, old_mode=old_mode, new_mode=new_mode)
+
+
+class PatchedTree:
+    def __init__(self, repository: Repository | None) -> None:
+        self._repository = repository
+        self.head = repository.head() if repository else None
+        entries = tree_entries(repository, None, self.head) if repository and self.head else []
+        self._stored = {entry.path: entry.new for entry in entries if entry.new}
+        self._links = {path.casefold() for path, (mode, _) in self._stored.items() if mode == SYMLINK}
+        self._size = 0
+        # The patch's whole effect so far. None is a deletion.
+        self.written: dict[str, File | None] = {}
+        self._at_commit: dict[str, File | None] = {}
+        self._vacated: set[str | None] = set()
+
+    def start_commit(self, parts: list[FilePatch]) -> None:
+        # Git reads the source of a rename or copy as the commit found it, whatever the order of the files.
+        self._at_commit = {}
+        self._vacated = {old for part in parts for old, new in part.readings[:1] if old != new and not part.is_copy}
+
+    def is_beyond_link(self, path: str) -> bool:
+        return any(folder in self._links for folder in _folders(path.casefold()))
+
+    def has(self, path: str) -> bool:
+        return self.written[path] is not None if path in self.written else path in self._stored
+
+    def clashes(self) -> list[str]:
+        """Files that would lie inside another file."""
+        added = [path for path, file in self.written.items() if file and path not in self._stored]
+        paths = [*added, *filter(self.has, self._stored)] if added else []
+        return [path for path in paths if any(map(self.has, _folders(path)))]
+
+    def readings(self, part: FilePatch) -> list[list[Edit]]:
+        """The edits of the likeliest reading, then those of each other that some tool could carry out."""
+        options = [self._completed(part, paths) for paths in part.readings]
+        possible = [(old, new) for old, new in options if old is None or self.has(old) or old in self._at_commit]
+        readings = [self._edits(part, paths) for paths in possible or options]
+        readings.sort(key=lambda edits: not edits[-1].applies or (edits[-1].old is None and not edits[:-1]))
+        for paths in possible if part.hunks else ():
+            anchored = self._edits(part, paths, anchored=True)
+            if anchored[-1].applies and all(anchored[-1].new != edits[-1].new for edits in readings):
+                readings.append(anchored)
+        return readings
+
+    def write(self, edit: Edit) -> None:
+        self._at_commit.setdefault(edit.path, edit.old)
+        self.written[edit.path] = edit.new
+        if edit.new and edit.new[0] == SYMLINK:
+            self._links.add(edit.path.casefold())
+        elif edit.old and edit.old[0] == SYMLINK:
+            self._links.discard(edit.path.casefold())
+
+    def _completed(self, part: FilePatch, paths: Paths) -> Paths:
+        """glab and `diff -N` mark a new or deleted file only by a hunk with an empty side."""
+        old, new = paths
+        if not part.has_git_header and old and new:
+            starts = [(hunk.old_start, hunk.new_start, {line[0] for line in hunk.lines}) for hunk in part.hunks]
+            if starts == [(0, 1, {"+"})] and not self.has(old):
+                return None, new
+            if starts == [(1, 0, {"-"})] and (file := self._read(old)) and file[1] == b"".join(part.hunks[0].before):
+                return old, None
+        return paths
+
+    def _edits(self, part: FilePatch, paths: Paths, *, anchored: bool = False) -> list[Edit]:
+        """The edit of the target comes last, after the removal of a rename's source."""
+        source, target = paths
+        moves = bool(source and target and source != target)
+        old = (
+            None
+            if source is None
+            else self._at_commit[source]
+            if moves and source in self._at_commit
+            else self._read(source)
+        )
+        result = self._content(part, old, paths, anchored) if old or source is None else None
+        mode = part.new_mode or (old[0] if old else part.old_mode or FILE)
+        if old and part.new_mode == part.old_mode and _kind(old[0]) == _kind(mode):
+            mode = old[0]
+        if old and _kind(part.old_mode or old[0]) != _kind(old[0]):
+            result = None
+        is_whole = result is not None
+        numbers: list[int] = []
+        if result is None:
+            before, result, numbers = fragments(part.hunks)
+            if part.binary and target:
+                result = self._binary(part, None)
+            old = None if source is None else (part.old_mode or mode, before)
+        data = result.data.removeprefix(_SUBMODULE).strip() if mode == GITLINK else result.data
+        self._size += len(data)
+        if self._size > _MAX_RESULT_BYTES:
+            raise PatchError(part.line, "takes the patched files past 500 MiB", "Commit them and use check --range.")
+        replaced = self._read(target) if target and target != source else None
+        applies = is_whole and (not replaced or (target in self._vacated and target not in self._at_commit))
+        edits = []
+        if source and (target is None or (moves and not part.is_copy and not self._is_replaced(source))):
+            edits.append(Edit(part, source, old, None, applies=applies))
+        if target:
+            edits.append(Edit(part, target, old if source == target else replaced, (mode, data), applies=applies))
+            edits[-1].origins, edits[-1].numbers = result.origins, numbers
+        for edit in edits:
+            edit.is_whole = is_whole
+        return edits
+
+    def _is_replaced(self, path: str) -> bool:
+        return path in self._at_commit and self.has(path)
+
+    def _content(self, part: FilePatch, old: File | None, paths: Paths, anchored: bool) -> Result | None:
+        mode, data = old or (FILE, b"")
+        if paths[1] is None and not part.hunks:
+            return Result(b"")
+        if part.binary:
+            return self._binary(part, data)
+        result = Original(_SUBMODULE + data + b"\n" if mode == GITLINK else data).apply(part.hunks, anchored=anchored)
+        return None if result and result.data and paths[1] is None else result
+
+    def _binary(self, part: FilePatch, old: bytes | None) -> Result:
+        kind, data = part.binary or ("", b"")
+        if kind == "literal":
+            return Result(data)
+        if kind == "delta" and old is not None:
+            from gatepost.parsers.patch.binary import apply_delta
+
+            if (new := apply_delta(old, data)) is not None:
+                return Result(new)
+        # As git apply does, take content that the repository already has.
+        if kind == "absent" and self._repository and part.new_blob and not part.new_blob.strip("0123456789abcdef"):
+            blob = self._repository.objects.read(part.new_blob)
+            if blob and blob.kind == "blob" and blob.id.startswith(part.new_blob) and blob.size <= MAX_FILE_BYTES:
+                return Result(blob.data)
+        raise PatchError(part.line, "starts a binary file whose content cannot be made from the patch", WITH_BINARY)
+
+    def _read(self, path: str) -> File | None:
+        if path in self.written or path not in self._stored or not self._repository:
+            return self.written.get(path)
+        mode, id = self._stored[path]
+        if mode == GITLINK:
+            return mode, id.encode()
+        blob = self._repository.objects.read(id)
+        if blob is None or blob.size > MAX_FILE_BYTES:
+            raise GitError(f"HEAD's {short(path)} is missing here or over 100 MiB, so the patch was not checked.")
+        return mode, blob.data
+
+
+def _kind(mode: str) -> str:
+    return FILE if mode == EXECUTABLE else mode
+
+
+def _folders(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:depth]) for depth in range(1, len(parts))]

@@ -1,0 +1,1 @@
+"""Run a command on a patched scratch copy of the repository."""
