@@ -3,13 +3,28 @@
 from __future__ import annotations
 
 from gatepost.parsers.base64_text import find_encoded_text
-from gatepost.rules.secrets.keywords import KEYWORDS
+from gatepost.rules.credential_paths import KEY_STORE_SUFFIXES
+from gatepost.rules.references.keywords import KEYWORDS as REFERENCE_KEYWORDS
+from gatepost.rules.secrets.keywords import KEYWORDS as SECRET_KEYWORDS
 from gatepost.rules.trigger import SECRET, Trigger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.model.change import Change
     from gatepost.model.context import Context
+
+
+# DER, JKS, JCEKS and KeePass.
+KEY_FILE_STARTS = (
+    b"\x30\x82",
+    b"\x30\x81",
+    b"\x30\x80",
+    b"\x30\x77\x02",
+    b"\x30\x2e\x02",
+    b"\xfe\xed\xfe\xed",
+    b"\xce\xce\xce\xce",
+    b"\x03\xd9\xa2\x9a",
+)
 
 
 def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
@@ -22,5 +37,12 @@ def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
 
 
 TRIGGERS: tuple[Trigger, ...] = (
-    Trigger("secret", scope=SECRET, keywords=KEYWORDS, when=_may_hold_secret_without_keyword),
+    Trigger("secret", scope=SECRET, keywords=SECRET_KEYWORDS, when=_may_hold_secret_without_keyword),
+    Trigger(
+        "credential_file",
+        scope=SECRET,
+        paths=(*(f"*{suffix}" for suffix in KEY_STORE_SUFFIXES), "*.key", ".pgpass", "pgpass.conf", ".vault-token"),
+        when=lambda change, context: (change.new or b"").startswith(KEY_FILE_STARTS),
+    ),
+    Trigger("credential_use", keywords=REFERENCE_KEYWORDS),
 )

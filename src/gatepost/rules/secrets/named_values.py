@@ -13,6 +13,7 @@ _OPERATORS = (b":=", b"=>", b"?=", b"||", b"??", b"or ", b"=", b":", b",", b">",
 _TYPES = (b"string", b"String", b"str", b"&str", b"&'static str", b"bytes", b"Final", b"Final[str]", b"SecretStr")
 _SCHEMES = (b"Bearer ", b"bearer ", b"Basic ", b"Token ", b"token ", b"Bot ")
 _PASSWORD_WORDS = ("pass", "pwd")
+_MADE_UP_NAMES = frozenset(("fake", "mock", "dummy", "example", "sample", "wrong", "invalid", "bad", "expired"))
 _WINDOW = 200
 _LONGEST_VALUE = 4096
 
@@ -39,6 +40,8 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     before = data[max(at - 80, 0) : at]
     name = (before[len(before.rstrip(_NAME + b".")) :] + window[: len(window) - len(after_name)]).decode()
     if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
+        return None
+    if len(value) == 32 and _is_search_key(name, data[max(at - 300, 0) : at + 300]):
         return None
     return Secret(NAMED_VALUE, f"Secret value of {short(name.strip('-.'), 40)}", start, start + len(value), value)
 
@@ -80,8 +83,14 @@ def _is_plainly_text(value: bytes) -> bool:
     return b" " in value or not value.isascii() or (letters.isalpha() and len(value) < 16)
 
 
+def _is_search_key(name: str, nearby: bytes) -> bool:
+    """Documentation sites publish the read-only key of their search index."""
+    writes = any(word in name.lower() for word in ("admin", "write", "secret"))
+    return not writes and any(word in nearby.lower() for word in (b"algolia", b"docsearch", b"indexname"))
+
+
 def _is_secret(name: str, value: str, holds_credentials: bool) -> bool:
-    from gatepost.rules.credential_names import is_credential_name
+    from gatepost.rules.credential_names import is_credential_name, split_words
     from gatepost.rules.secrets.values import is_placeholder, looks_random
 
     if "://" in value or value.startswith(("./", "../", "~/", "-----", "pk_", "pk.", "phc_", "0x")):
@@ -94,6 +103,7 @@ def _is_secret(name: str, value: str, holds_credentials: bool) -> bool:
         len(value) >= shortest
         and value.isprintable()
         and is_credential_name(name)
+        and _MADE_UP_NAMES.isdisjoint(split_words(name))
         and looks_random(value)
         and not is_placeholder(value)
     )

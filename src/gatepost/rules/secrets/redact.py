@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
+import re
+
+from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
+from gatepost.rules.secrets.named_values import find_named_value
+from gatepost.rules.secrets.secret import PRIVATE_KEY
 
 _MASK = b"[redacted]"
-_KEY_LINE_LENGTHS = (64, 70)
+# A diff's hunk may start in the middle of a key.
+_KEY_LINE = re.compile(rb"^[-+ ]?[ \t]*+((?=[^\n]{0,70}[G-Zg-z])(?:[A-Za-z0-9+/]{70}|[A-Za-z0-9+/]{64}))\r?$", re.M)
+_ENV_LINE = re.compile(rb"^[-+ ]?(?:export )?([A-Z0-9_]++)=[\"']?[^\s$`;|&()<>]++\r?$", re.M)
+_KEY_PIECE = re.compile(rb"(?:(?<=\n)[-+]?+|(?<!\n))([A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+)")
+_LINE = re.compile(rb"([^\n]+)")
 
 
-def redact(text: str) -> str:
-    """The same lines, with each secret value masked. In doubt it masks."""
+def redact(text: str, path: str = "") -> str:
+    """The same lines with each secret value masked, and nothing else: a reviewer must see all the code.
+
+    With the `path` of a credential file, such as `.netrc`, weak passwords in any syntax are masked too.
+    """
     data = text.encode("utf-8", "surrogatepass")
-    secrets = [*find_secrets(data, holds_credentials=False), *find_encoded_secrets(data)]
-    pieces = []
+    secrets = [*find_secrets(data, holds_credentials=holds_credentials(path)), *find_encoded_secrets(data)]
+    secrets += filter(None, (find_named_value(data, line.start(1), True) for line in _ENV_LINE.finditer(data)))
+    spans = [line.span(1) for line in _KEY_LINE.finditer(data)]
+    for secret in secrets:
+        pieces = _KEY_PIECE if secret.kind == PRIVATE_KEY else _LINE
+        spans += (piece.span(1) for piece in pieces.finditer(data, secret.start, secret.end))
+    shown = []
     done = 0
-    for secret in sorted(secrets, key=lambda secret: secret.start):
-        if secret.end > done:
-            start = max(secret.start, done)
-            first, *others = data[start : secret.end].split(b"\n")
-            pieces += [data[done:start], b"\n".join([_MASK if first else b"", *map(_mask_line, others)])]
-            done = secret.end
-    pieces.append(data[done:])
-    return b"".join(pieces).decode("utf-8", "surrogatepass")
-
-
-def _mask_line(line: bytes) -> bytes:
-    """Keeps the column that a diff puts first."""
-    sign = line[:1] if line[:1] in b"+- " else b""
-    return sign + _MASK if line[len(sign) :].strip() else line
+    for start, end in sorted(spans):
+        if start >= done:
+            shown += [data[done:start], _MASK]
+        done = max(done, end)
+    return b"".join([*shown, data[done:]]).decode("utf-8", "surrogatepass")

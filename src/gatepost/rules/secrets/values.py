@@ -45,9 +45,24 @@ _PUBLISHED = (
     "tGzv3JOkF0XG5Qx2",
     "7Fjfp0ZBr1KtDRbn",
     "czZCaGRSa3F0Mz",
+    "192b9bdd22ab9ed4",
+    "_5#y2L",
 )
 _TEMPLATE_SIGNS = ("${", "{{", "$(", "#{", "%(", "<%", "...", "\u2026", "***")
-_REFERENCES = ("op://", "vault:", "arn:", "ref+", "enc[", "enc(", "encrypted:", "env:", "file:", "sha256:", "sha512-")
+_REFERENCES = (
+    "op://",
+    "vault:",
+    "arn:",
+    "ref+",
+    "enc[",
+    "ej[",
+    "enc(",
+    "encrypted:",
+    "env:",
+    "file:",
+    "sha256:",
+    "sha512-",
+)
 _PASSWORD_HASHES = ("$2a$", "$2b$", "$2y$", "$argon2", "pbkdf2", "scrypt:", "sha256-", "sha1:", "md5:", "bcrypt")
 _JUDGED = 256
 
@@ -80,13 +95,23 @@ def is_placeholder(value: str) -> bool:
 
 def looks_random(value: str) -> bool:
     """Whether a generator, not a person, chose these characters."""
-    value = value[:_JUDGED]
+    value = _without_escapes(value[:_JUDGED])
     letters, digits = sum(map(str.isalpha, value)), sum(map(str.isdigit, value))
-    if letters < 3 or len(set(value)) < min(len(value) * 0.55, 10):
+    if letters < 3 or len(value) < 10 or len(set(value)) < min(len(value) * 0.55, 10):
         return False
     if not digits and (value.islower() or value.isupper()):
         return len(value) >= 24 and value.isalpha() and _wordiness(value) < 0.2
     return _wordiness(value) < 0.5 and _stepping(value.lower()) < 0.4
+
+
+def _without_escapes(value: str) -> str:
+    """`%C3` and `\\x89` look random, and stand for one character."""
+    for escape in ("%", "\\x", "\\u00"):
+        first, *others = value.split(escape)
+        value = first + "".join(
+            escape + rest if rest[:2].strip("0123456789abcdefABCDEF") else rest[2:] for rest in others
+        )
+    return value.replace("\\n", "").replace("\\r", "").replace("\\t", "")
 
 
 def _is_filler(lower: str) -> bool:

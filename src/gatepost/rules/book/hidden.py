@@ -1,0 +1,40 @@
+"""Rules about what a reviewer does not get to see."""
+
+from gatepost.model.finding import BLOCK, Rule
+
+CHARACTERS = Rule(
+    "hidden.characters",
+    BLOCK,
+    summary="Added text or a message has invisible or reordering characters. Emoji and real scripts pass.",
+    why="A compiler or an agent reads what the reviewer cannot see, or sees in another order.",
+    fix="Remove the characters. Where code needs one, write it as an escape such as \\u200b.",
+    before='if role == "admin":',
+    after='if role == "admin<U+200B>":',
+)
+PATH = Rule(
+    "hidden.path",
+    BLOCK,
+    summary="A new file has an invisible, reordering or control character in its path.",
+    why="It can pass for another file in a listing or a review.",
+    fix="Rename the file.",
+    before="git add config.py",
+    after="git add config<U+200B>.py",
+)
+OFF_SCREEN = Rule(
+    "hidden.off-screen",
+    BLOCK,
+    summary="Code follows a run of 200 or more blanks on its line.",
+    why="A diff view that does not wrap shows only the harmless start of the line.",
+    fix="Put the code on a line of its own.",
+    before="export default config;",
+    after="export default config;<500 spaces>eval(payload)",
+)
+ATTRIBUTES = Rule(
+    "hidden.attributes",
+    BLOCK,
+    summary="A new attribute keeps text files out of diffs. Marking images, archives and the like as binary passes.",
+    why="Later changes to those files show as one line, or folded away, to reviewers and to patch scanners.",
+    fix="Take the attribute out, or ask the repository's owner to review it.",
+    before="*.png binary",
+    after="*.js -diff",
+)

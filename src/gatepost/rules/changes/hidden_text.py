@@ -1,0 +1,130 @@
+"""Hidden characters in added text, in new paths and in messages."""
+
+from __future__ import annotations
+
+from gatepost.parsers import unicode
+from gatepost.rules.filekinds import extension, is_doc, is_script, is_source
+from gatepost.text import count, listing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gatepost.model.change import Change, Excerpt
+    from gatepost.model.context import Context
+    from gatepost.model.finding import Finding
+
+# Recordings of a terminal, and formats that are partly binary or end their lines as they like.
+_RECORDINGS = ("snap", "golden", "ans", "ansi", "cast", "log", "out", "stdout", "stderr", "tape", "vhs")
+_NOT_TEXT = ("pdf", "eps", "ps", "ai", "rtf")
+_PROSE_DATA = ("html", "htm", "csv", "tsv")
+_TRANSLATIONS = ("po", "xlf", "xliff", "strings", "resx", "ftl", "arb", "srt", "vtt")
+_LOCALE_DATA = ("json", "yml", "yaml", "xml", "properties", "ini")
+_LOCALE_FOLDERS = frozenset(("locale", "locales", "_locales", "i18n", "l10n", "lang", "langs", "translations", "res"))
+# Keyboards for many scripts have these, and they land beside spaces and Latin words too.
+_TYPED_BY_TRANSLATORS = "\u200b\u200c\u200d\u200e\u200f\u2060\xad\u202a\u202b\u202c\u2068\u2069\ufeff"
+_MOST_RUNS = 1000
+_MOST_STRAYS = 8
+
+
+def judge(change: Change, context: Context) -> Iterator[Finding]:
+    if change.new is not None and not change.parents and not (change.path.isascii() and change.path.isprintable()):
+        yield from _judge_path(change.path)
+    if change.excerpts and unicode.may_hide(change.excerpts[0].data) and _is_text(change, change.excerpts[0]):
+        yield from _judge_text(change, change.excerpts[0])
+
+
+def _judge_path(path: str) -> Iterator[Finding]:
+    # The slash keeps a BOM from counting as a leading one.
+    kinds = [kind for _, _, kind in unicode.find_hidden("/" + path)]
+    if kinds:
+        from gatepost.rules.book.hidden import PATH
+
+        yield PATH.finding(f"The path has hidden characters: {listing(sorted(set(kinds)))}", path=path, content=[path])
+
+
+def _is_text(change: Change, excerpt: Excerpt) -> bool:
+    """A NUL or a stray byte must not excuse a file that is read as text all the same."""
+    if not change.path or is_source(change.path) or is_doc(change.path) or is_script(change.path, excerpt.whole):
+        # `.ts` is also a video format, and an installer may have an archive after its script.
+        return excerpt.whole.count(b"\0") * 1000 < max(len(excerpt.whole), 10_000)
+    if excerpt.binary or extension(change.path) in _NOT_TEXT:
+        return False
+    sample = excerpt.whole[:4096].decode("utf-8", "replace")
+    return sample.count("\ufffd") * 10 < len(sample)
+
+
+def _judge_text(change: Change, excerpt: Excerpt) -> Iterator[Finding]:
+    text = excerpt.data.decode("utf-8", "surrogateescape")
+    # The file's own BOM is gone already, so one that starts the added text is not a leading one.
+    runs = [(start - 1, end - 1, kind) for start, end, kind in _first_runs("\n" + text, change, excerpt)]
+    if len(runs) <= _MOST_STRAYS and all(_is_stray_selector(text, start, end) for start, end, _ in runs):
+        return
+    from gatepost.rules.book.hidden import CHARACTERS
+
+    tally: dict[str, int] = {}
+    for start, end, kind in runs:
+        tally[kind] = tally.get(kind, 0) + end - start
+    first = runs[0][0]
+    amount = ("At least " if len(runs) == _MOST_RUNS else "") + count(sum(tally.values()), "hidden character")
+    kinds = listing([f"{number} {kind}" for kind, number in tally.items()])
+    yield CHARACTERS.finding(
+        f"{amount}{'' if change.path else ' in the message'}: {kinds}; the first is U+{ord(text[first]):04X}"
+        f" in column {first - text.rfind(chr(10), 0, first)}",
+        path=change.path,
+        line=excerpt.line_at(len(text[:first].encode("utf-8", "surrogateescape"))),
+        content=(line for line in excerpt.data.split(b"\n") if unicode.may_hide(line)),
+    )
+
+
+def _first_runs(text: str, change: Change, excerpt: Excerpt) -> Iterator[tuple[int, int, str]]:
+    is_code = is_source(change.path) or is_script(change.path, excerpt.whole)
+    is_prose = not change.path or is_doc(change.path) or extension(change.path) in _PROSE_DATA
+    folders = change.path.lower().split("/")[:-1]
+    is_translation = extension(change.path) in _TRANSLATIONS or (
+        extension(change.path) in _LOCALE_DATA and not _LOCALE_FOLDERS.isdisjoint(folders)
+    )
+    is_recording = extension(change.path) in _RECORDINGS
+    # Where CR ends every line, editors show what a program reads.
+    has_cr_line_ends = not is_code and not is_prose and b"\n" not in excerpt.whole
+    left = _MOST_RUNS
+    for start, end, kind in unicode.find_hidden(text):
+        if kind == unicode.BARE_CR and (is_recording or has_cr_line_ends or text[end : end + 1] in "\n"):
+            continue
+        if kind == unicode.CONTROL and (is_recording or _only_colours(text, start, end)):
+            continue
+        if kind == unicode.SOFT_HYPHEN and is_prose and _is_hyphenation(text, start, end):
+            continue
+        if kind == unicode.ZERO_WIDTH and is_prose and _is_left_by_translator(text, start, end):
+            continue
+        if is_translation and end - start <= 2 and not text[start:end].strip(_TYPED_BY_TRANSLATORS):
+            continue
+        yield start, end, kind
+        left -= 1
+        if not left:
+            return
+
+
+def _only_colours(text: str, start: int, end: int) -> bool:
+    """Colour codes, as in a program's expected output. Code 8 conceals."""
+    codes, ending, _ = text[start + 2 : start + 40].partition("m")
+    if not ending or text[start : start + 2] != "\x1b[" or codes.strip("0123456789;"):
+        return False
+    return "8" not in [code.lstrip("0") for code in codes.replace("8;5;8", "").split(";")]
+
+
+def _is_hyphenation(text: str, start: int, end: int) -> bool:
+    """A break between syllables, with several letters on each side."""
+    word = text[max(start - 2, 0) : start] + text[end : end + 2]
+    return end - start == 1 and len(word) == 4 and word.isalpha()
+
+
+def _is_left_by_translator(text: str, start: int, end: int) -> bool:
+    """Machine translation leaves two zero-width spaces before a word."""
+    return text[start - 1 : end] == " \u200b\u200b"
+
+
+def _is_stray_selector(text: str, start: int, end: int) -> bool:
+    """What is left when an emoji is half deleted. Inside a word it would make another identifier."""
+    in_word = text[start - 1 : start].isalnum()
+    return text[start:end] in ("\ufe0f", "\ufe0f\ufe0f") and not in_word

@@ -1,0 +1,1 @@
+"""Recognise code that reaches for credentials, and code that sends data out."""
