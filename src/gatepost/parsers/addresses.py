@@ -23,6 +23,10 @@ _SOCKET = (
     rf"""(?:/dev/(?:tcp|udp)/|\b(?:tcp[46]?|openssl):|(?:connect|connection|dial|smtp|ftp|socket)\w{{0,9}}\(\(?"""
     rf"""(?:["'](?:tcp|udp)[46]?["'], ?|\d+, ?)?["']|host(?:name)?["']? ?[:=] ?["'])({_NAME})(?=["':/])"""
 )
+_IMAGE = (
+    r"(?:^[ \t]*+FROM(?: --\S+)?|--from=|\bimage:|\b(?:docker|podman) (?:pull|push|run|login)(?: -[\w=-]+){0,9})"
+    rf"""[ \t]*+["']?({_NAME})(?::\d+)?(/[\w.-]+)"""
+)
 # Short options that take a value, which is often a file name and so looks like a host.
 _VALUE_OPTIONS = {
     "curl": "AbcCdDeEFHKmoPQrtTuUwXyYz",
@@ -36,6 +40,9 @@ _FILE_ENDINGS = ("txt", "json", "gz", "tgz", "xz", "tar", "log", "pem", "key", "
 
 def find_addresses(text: str) -> Iterator[Url]:
     lowered = text.lower()
+    if any(word in text for word in ("FROM ", "--from=", "image:", "docker ", "podman ")):
+        for match in re.finditer(_IMAGE, text, re.MULTILINE):
+            yield from _located(read_address("docker", match[1], match[2]), match.start(1))
     if any(word in lowered for word in ("host", "connect", "tcp", "udp", "dial", "smtp", "ftp", "socket")):
         for match in re.finditer(_SOCKET, text, re.IGNORECASE):
             if match[1].rpartition(".")[2] not in (*_FILE_ENDINGS, "db", "sqlite", "sqlite3", "sock"):
@@ -66,10 +73,10 @@ def _operands(program: str, words: list[str]) -> Iterator[Url | None]:
             continue
         plain = re.sub(r"\$\([^()]*\)|\$\{[^{}]*\}|\$\w+", "*", word.replace('"', "").replace("'", ""))
         match = None if is_value and not copies else re.fullmatch(_OPERAND, plain)
-        if match and match[2].rpartition(".")[2] not in _FILE_ENDINGS:
-            # `v1.x:main` is a refspec.
-            if not copies or (match[3] and (program != "git" or match[1])):
-                yield read_address("tcp", match[2], (match[4] or "").partition("?")[0])
+        # To a copier a word without a colon is a file, and to git `v1.x:main` is a refspec.
+        is_remote = match and (not copies or (match[3] and (program != "git" or match[1])))
+        if match and is_remote and match[2].rpartition(".")[2] not in _FILE_ENDINGS:
+            yield read_address("tcp", match[2], (match[4] or "").partition("?")[0])
         if not is_value and program in ("ssh", "sftp"):
             return
         is_value = False

@@ -41,6 +41,9 @@ _SCRIPT_NAMES = (
     *("lefthook*.yml", ".lefthook*.yml", ".devcontainer/", ".devcontainer.json", ".vscode/tasks.json", ".gitpod.yml"),
     *("mise.toml", ".mise.toml", ".claude/hooks/", ".claude/settings*.json", ".mcp.json", "mcp.json"),
 )
+# Manifests with a table of scripts.
+SCRIPT_TABLES = ("package.json", "composer.json")
+_DATA = _words("csv tsv svg map snap log jsonl ndjson geojson har eml pdf pem crt patch diff golden out excalidraw xlf")
 _SCRIPTS = PathMatcher({"script": _SCRIPT_NAMES})
 _SCRIPT_FOLDERS = ("scripts/", "script/", ".github/", ".ci/", "ci/")
 
@@ -73,12 +76,17 @@ def is_doc(path: str) -> bool:
         return name != "cmakelists.txt" and not any(
             "requirements" in part or "constraints" in part for part in (name, *folders[-1:])
         )
-    if ending in _DOCS:
+    if ending in _DOCS or "issue_template" in folders or name in ("funding.yml", "funding.json", ".all-contributorsrc"):
         return True
     if ending in ("html", "htm", "css", "xml", "svg", "inc"):
         return not _DOC_FOLDERS.isdisjoint(folders)
     first_word = name.lstrip(".").replace("-", ".").replace("_", ".").partition(".")[0]
     return first_word in _DOC_NAMES and ending in ("", "mit", "apache", "lesser", "bsd", "in")
+
+
+def is_data(path: str) -> bool:
+    """Tables, pictures and recordings, whose URLs no program is told to call."""
+    return extension(path) in _DATA
 
 
 def is_source(path: str) -> bool:

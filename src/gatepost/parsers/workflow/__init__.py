@@ -1,0 +1,1 @@
+"""CI definitions, read into what they are able to do. A module a system."""

@@ -1,0 +1,61 @@
+"""The destinations that a change to one file brings into the repository."""
+
+from __future__ import annotations
+
+from gatepost.rules.destinations import find_destinations
+from gatepost.rules.filekinds import SCRIPT_TABLES
+from gatepost.rules.hosts import facts_of, is_new, is_trusted, name_of, owner_counts
+from gatepost.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from gatepost.model.change import Change
+    from gatepost.model.context import Context
+    from gatepost.parsers.urls import Url
+
+
+class NewHost:
+    def __init__(self, name: str, line: int, url: Url) -> None:
+        # `host`, or `host/owner` where the owner counts.
+        self.name = name
+        self.line = line
+        self.url = url
+
+
+def find_new_hosts(change: Change, context: Context, *, runs: bool) -> list[NewHost]:
+    """In order. In a file that `runs`, what it fetches is code, so a forge's owners count."""
+    found: dict[str, NewHost] = {}
+    # Each excerpt is one way to read the bytes.
+    texts = (excerpt.whole.decode("utf-8", "replace") for excerpt in change.excerpts)
+    for line, url in (entry for text in texts for entry in _destinations(change, text)):
+        name = name_of(url, runs and owner_counts(url))
+        if name not in found and not is_trusted(url, context.trusted_hosts):
+            found[name] = NewHost(name, line, url)
+    # The base is asked last, since its first survey reads the whole tree.
+    for data in change.parents if change.old_mode in (None, change.new_mode) else ():
+        if found:
+            for _, url in _destinations(change, decode(data).replace("\r\n", "\n")):
+                for fact in facts_of(url):
+                    found.pop(fact, None)
+    return [host for host in found.values() if is_new(host.url, context, by_owner=host.name != host.url.host)]
+
+
+def subjects_of(hosts: list[NewHost]) -> list[tuple[str, str]]:
+    return [("host", name) for name in dict.fromkeys(name for host in hosts for name in (host.url.host, host.name))]
+
+
+def _destinations(change: Change, text: str) -> Iterable[tuple[int, Url]]:
+    """A manifest's other URLs are links, or sources that the `deps` rules judge."""
+    if change.name not in SCRIPT_TABLES:
+        return find_destinations(change.path, text)
+    from gatepost.parsers.documents import DocumentError, parse_document
+    from gatepost.parsers.workflow.pipeline import strings, table
+
+    try:
+        scripts = table(parse_document(change.path, text.encode())).get("scripts")
+    except DocumentError:
+        return find_destinations(change.path, text)
+    line = text.count("\n", 0, max(text.find('"scripts"'), 0)) + 1
+    return [(line, url) for script in strings(scripts) for _, url in find_destinations("script.sh", script)]
