@@ -20,13 +20,13 @@ MIN_LETTERS = 16
 _ANCHORS = 3
 _RECORD = 4 * _ANCHORS + ID_LENGTH
 _ABANDONED_SECONDS = 3600
-_BREAKS = b"\n\r\"'`<>"
+_BREAKS = b"\n\r\"'`<>.:!?"
 _BREAKS_TO_NEWLINE = bytes.maketrans(_BREAKS, b"\n" * len(_BREAKS))
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte not in _BREAKS)
 
 
 def bare_lines(text: bytes) -> list[bytes]:
-    """Letters and digits alone, which survive indenting and commenting out. A quote or a tag also ends a line."""
+    """Letters and digits alone, which survive indenting and commenting out. Quotes and stops also end a line."""
     for escaped in (b"\\n", b"\\r", b"\\t") if b"\\" in text else ():
         text = text.replace(escaped, b"" if escaped == b"\\t" else b"\n")
     return text.translate(_BREAKS_TO_NEWLINE, _PUNCTUATION).split()

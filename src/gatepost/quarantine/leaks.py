@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 # An item with fewer letters counts only when it is all that a change adds to a file.
 _MIN_PASTED_LETTERS = 40
 _EDITED_COPY_SHARE = 0.8
+_MIN_EDITED_LETTERS = 100
 
 
 def stored_item_check() -> Callable[[Change], Iterable[Finding]] | None:
@@ -41,7 +42,7 @@ class _Text:
             return letters == self.letters
         distinct = set(item)
         shared = sum(map(len, distinct & self.lines))
-        enough = max(_EDITED_COPY_SHARE * sum(map(len, distinct)), _MIN_PASTED_LETTERS)
+        enough = max(_EDITED_COPY_SHARE * sum(map(len, distinct)), _MIN_EDITED_LETTERS)
         return shared >= enough or letters in self.letters
 
 
@@ -80,4 +81,3 @@ def _find_items(change: Change, index: Index) -> Iterator[Finding]:
                 line=change.first_line,
                 content=[b"".join(lines)],
             )
-            earlier.append(_Text(lines))

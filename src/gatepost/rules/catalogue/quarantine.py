@@ -26,4 +26,9 @@ TRIGGERS: tuple[Trigger, ...] = (
         scope=INHERENT,
         keywords=("<<<stdout:", "<<<end_stdout:", "<<<stderr:", "<<<end_stderr:", "<<<exit:", "<<<end_exit:"),
     ),
+    Trigger(
+        "fence_markers",
+        scope=INHERENT,
+        keywords=("<<<stdout:", "<<<end_stdout:", "<<<stderr:", "<<<end_stderr:", "<<<exit:", "<<<end_exit:"),
+    ),
 )
