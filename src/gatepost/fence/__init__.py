@@ -1,0 +1,1 @@
+"""Label outside text as data on its way to an agent."""

@@ -1,0 +1,190 @@
+"""Run a command inside a fence: always, or as the outer wrapper, only once it brings outside text in."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.errors import GatepostError
+from gatepost.fence.child import Child, identity
+from gatepost.fence.flag import OUTPUT_VARIABLE, VARIABLE, Flag, tell_outer_wrapper
+from gatepost.fence.layout import lay_out, listed_programs
+from gatepost.fence.programs import FORGES, may_print_credential, outside_call, rough_words, source_label
+from gatepost.fence.scratch import write_all
+from gatepost.fence.shells import ShellCall, path_with_shims, users_shell
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from gatepost.fence.block import Fence
+
+
+def fence_command(argv: Sequence[str], limit: int) -> int:
+    text = " ".join(argv)
+    if os.path.basename(argv[0]) in FORGES:
+        from gatepost.fence.writes import checked_call
+
+        argv = checked_call(argv)
+    run = _Run(ShellCall(argv, text), limit, _shims_for_writes(text))
+    run.open(source_label(argv))
+    return run.run()
+
+
+def fence_pipeline(script: str, limit: int) -> int:
+    folder = _shims_for_writes(script)
+    _check_writes(script, shimmed=folder is not None)
+    run = _Run(ShellCall([users_shell(), "-c", script], script), limit, folder)
+    run.open(source_label(rough_words(script) or ["sh"]))
+    return run.run()
+
+
+def wrap(call: ShellCall, folder: str, limit: int) -> int:
+    _check_writes(call.script, shimmed=True)
+    # Two pipes would lose the order of what an agent captures as one stream.
+    return _Run(call, limit, folder, merged=identity(1) == identity(2)).run()
+
+
+def fence_on_stdout(source: str, limit: int, spent: int = 0) -> Fence:
+    from gatepost.fence.block import Fence
+
+    if os.environ.get(OUTPUT_VARIABLE) not in (None, identity(1)):
+        # Inside the outer wrapper, and what follows us in the pipeline may cut our markers off.
+        tell_outer_wrapper(source)
+    return Fence(lambda data: write_all(1, data), source, limit, spent)
+
+
+class _Run:
+    def __init__(self, call: ShellCall, limit: int, shims: str | None, *, merged: bool = False) -> None:
+        self._call = call
+        self._limit = limit
+        self._shims = shims
+        self._child = Child(merged=merged)
+        self._fence: Fence | None = None
+        self._flag: Flag | None = None
+        self._passed = 0
+        self._line_is_open = False
+        self._text_was_read = False
+
+    def open(self, source: str) -> Fence:
+        if self._line_is_open:
+            write_all(1, b"\n")
+        self._fence = fence_on_stdout(source, self._limit, self._passed)
+        self._fence.open()
+        return self._fence
+
+    def run(self) -> int:
+        environment = dict(os.environ)
+        try:
+            self._flag = Flag()
+        except OSError:
+            # No shim can tell us anything, so all output is fenced.
+            environment.pop(VARIABLE, None)
+        else:
+            environment[VARIABLE] = self._flag.path
+        if not self._fence:
+            environment[OUTPUT_VARIABLE] = self._child.stdout_identity
+        if self._shims:
+            environment["PATH"] = path_with_shims(self._shims)
+        status = 1
+        try:
+            status = self._run_child(environment)
+        finally:
+            self._finish(status)
+        return status
+
+    def _run_child(self, environment: dict[str, str]) -> int:
+        try:
+            self._child.start(self._call.argv, environment)
+        except OSError as error:
+            missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+            cause = "command not found" if missing else error.strerror
+            self._take(2, f"gatepost: {short(self._call.argv[0])}: {cause}\n".encode())
+            self._child.pump_background(self._take, {})
+            return 127 if missing else 126
+        return self._child.pump(self._take, self._served())
+
+    def _served(self) -> dict[int, Callable[[], None]]:
+        return {self._flag.descriptor: self._flag.read} if self._flag else {}
+
+    def _take(self, number: int, data: bytes) -> None:
+        # A shim raises the flag before its program starts, so a look after each read is never late.
+        if self._flag:
+            self._flag.read()
+        if not self._fence and (source := self._outside_source()):
+            self.open(source)
+        if self._fence:
+            self._fence.source = (self._flag and self._flag.source) or self._fence.source
+            self._fence.write(number, data)
+            return
+        write_all(number, data)
+        self._passed += len(data)
+        if number == 1:
+            self._line_is_open = not data.endswith(b"\n")
+
+    def _outside_source(self) -> str:
+        if not self._flag:
+            return "a command"
+        if self._flag.source or self._text_was_read:
+            return self._flag.source
+        # An absolute path or a new PATH gets past the shims.
+        self._text_was_read = True
+        try:
+            words = outside_call(self._call.script, listed_programs(self._shims))
+        except Exception:
+            # The command is under way. A needless fence is better than its lost output.
+            return "a command"
+        return source_label(words) if words else ""
+
+    def _finish(self, status: int) -> None:
+        fenced, background = self._fence is not None, self._child.has_background_writers
+        if fenced and background:
+            self._in_background(lambda number, data: None, keep_output=False)
+        elif background:
+            self._in_background(self._take, keep_output=True)
+        if self._flag and not background:
+            self._flag.remove()
+        if self._fence and background:
+            self._fence.notes.append("Later background output is dropped.")
+        self._close(status)
+
+    def _close(self, status: int) -> None:
+        if self._fence:
+            seen = bool(self._flag and self._flag.saw_credential)
+            self._fence.may_hold_credential = seen or may_print_credential(self._call.script)
+            self._fence.close(status)
+
+    def _in_background(self, take: Callable[[int, bytes], None], *, keep_output: bool) -> None:
+        """Leave a process behind that reads the pipes for as long as the command's own leftovers write to them."""
+        if os.fork():
+            return
+        try:
+            self._child.ignore_signals()
+            null = os.open(os.devnull, os.O_RDWR)
+            for number in (0,) if keep_output else (0, 1, 2):
+                os.dup2(null, number)
+            self._child.pump_background(take, self._served())
+            if keep_output:
+                self._close(0)
+        finally:
+            if self._flag:
+                self._flag.remove()
+            os._exit(0)
+
+
+def _shims_for_writes(script: str) -> str | None:
+    """The shims' folder, if a forge is called from within the command. Only a shim sees a body that a pipe brings."""
+    if set(FORGES).isdisjoint(rough_words(script)):
+        return None
+    try:
+        return lay_out()
+    except (GatepostError, OSError):
+        return None
+
+
+def _check_writes(script: str, *, shimmed: bool) -> None:
+    calls = [word for word in rough_words(script) if os.path.basename(word) in FORGES]
+    if any("/" in word or not shimmed for word in calls):
+        from gatepost.fence.writes import check_script
+
+        check_script(script, by_path_only=shimmed)

@@ -1,0 +1,90 @@
+"""Count what stays as it is, yet a person on the web page would not see.
+
+That is HTML comments outside code, and hidden characters that JSON has written as escapes.
+"""
+
+from __future__ import annotations
+
+from gatepost.parsers.unicode import find_hidden, may_hide
+
+_LONGEST_HELD = 1 << 16
+_COMMENT = b"<!--"
+_CODE_FENCES = (b"```", b"~~~")
+
+
+class Unseen:
+    """One stream, fed in pieces that may be cut anywhere."""
+
+    def __init__(self) -> None:
+        self.escaped = 0
+        self.comments = 0
+        self._held = b""
+        self._code_fence = b""
+        self._comments_in_code = 0
+
+    def feed(self, data: bytes) -> None:
+        data = self._held + data
+        end = data.rfind(b"\n") + 1
+        if len(data) - end > _LONGEST_HELD:
+            # JSON comes as one line.
+            end = max(end, data.rfind(b"\\n"), data.rfind(b'",'))
+        if len(data) - end > _LONGEST_HELD:
+            end = max(data.rfind(b" ", -_LONGEST_HELD), data.rfind(b"\\u003c", -_LONGEST_HELD))
+            end = end if end > 0 else len(data)
+        self._held = data[end:]
+        self._scan(data[:end])
+
+    def finish(self) -> None:
+        self._scan(self._held)
+        # A code block that never closes must not be a way to go uncounted.
+        self.comments += self._comments_in_code
+
+    def _scan(self, data: bytes) -> None:
+        # A search for one byte is many times faster, and mostly fails.
+        if not any(all(byte in data for byte in sign) and sign in data for sign in (b"\\u", _COMMENT, *_CODE_FENCES)):
+            return
+        if b"\\" in data:
+            data = self._unescape(data.replace(b"\\\\", b"  "))
+        for line in data.split(b"\n"):
+            if _COMMENT in line or b"```" in line or b"~~~" in line:
+                self._scan_line(line)
+
+    def _unescape(self, data: bytes) -> bytes:
+        plain = data.replace(b"\\r\\n", b"\n").replace(b"\\n", b"\n")
+        if b"\\u" not in plain:
+            return plain
+        first, *escapes = plain.decode("utf-8", "replace").split("\\u")
+        text = first + "".join(map(_unescape_start, escapes))
+        decoded = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+        self.escaped += max(_count_hidden(decoded) - _count_hidden(plain), 0)
+        return decoded
+
+    def _scan_line(self, line: bytes) -> None:
+        bare = line.lstrip(b" \t>").rstrip()
+        if self._code_fence:
+            self._comments_in_code += line.count(_COMMENT)
+            # In JSON, the text's own closing quote may follow.
+            closer = bare.partition(b'"')[0]
+            if closer.startswith(self._code_fence) and not closer.strip(self._code_fence[:1]):
+                self._code_fence, self._comments_in_code = b"", 0
+        elif bare.startswith(_CODE_FENCES) and b"`" not in bare.lstrip(b"`"):
+            self._code_fence = bare[: len(bare) - len(bare.lstrip(bare[:1]))]
+        elif bare.startswith(_COMMENT):
+            self.comments += line.count(_COMMENT)
+        else:
+            parts = line.replace(b"\\`", b"").split(b"`")
+            outside_code = parts[::2] if len(parts) % 2 else [*parts[::2], parts[-1]]
+            self.comments += sum(part.count(_COMMENT) for part in outside_code)
+
+
+def _unescape_start(rest: str) -> str:
+    digits = rest[:4]
+    if len(digits) < 4 or digits.strip("0123456789abcdefABCDEF"):
+        return rest
+    return chr(int(digits, 16)) + rest[4:]
+
+
+def _count_hidden(data: bytes) -> int:
+    if not may_hide(data):
+        return 0
+    return sum(end - start for start, end, _ in find_hidden("\n" + data.decode("utf-8", "replace")))

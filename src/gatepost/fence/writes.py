@@ -1,0 +1,123 @@
+"""Refuse a `gh` or `glab` write whose body holds live fence markers."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from gatepost.errors import GatepostError
+from gatepost.fence.programs import FORGES, parse
+from gatepost.fence.scratch import nameless_file, write_all
+from gatepost.model.command import is_known, make_word
+from gatepost.parsers.shell.options import Options
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_READS = ("view", "list", "ls", "diff", "status", "checks", "watch", "download", "checkout", "clone", "trace")
+_FILE_OPTIONS = "-F -T --body-file --notes-file --description-file --template --input --recover"
+_FIELD_OPTIONS = "-F --field --form"
+_TEXT_OPTIONS = "-b --body -t --title -m --message -n --notes -R --repo"
+_API_OPTIONS = "-f --raw-field -X --method -H --header -q --jq"
+_PASTE_OPTIONS = "-d --desc --description -f --filename -t --title -v --visibility -R --repo"
+_STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0")
+_LONGEST_MARKER = 100
+
+
+def checked_call(argv: Sequence[str]) -> list[str]:
+    """The command to run in place of `argv`, or a refusal.
+
+    A body that can be read only once, such as a pipe, is copied, and the command gets the copy.
+    """
+    call = list(argv)
+    for path in _check_arguments(call):
+        if path in _STANDARD_INPUT:
+            if not os.isatty(0):
+                os.dup2(_checked_copy(0, call, "standard input"), 0)
+        elif os.path.exists(path) and stat.S_ISFIFO(os.stat(path).st_mode):
+            with open(path, "rb") as pipe:
+                copy = _checked_copy(pipe.fileno(), call, path)
+            os.set_inheritable(copy, True)
+            call = [word.removesuffix(path) + f"/dev/fd/{copy}" if word.endswith(path) else word for word in call]
+        else:
+            _check_file(path, call)
+    return call
+
+
+def check_script(script: str, *, by_path_only: bool = False) -> None:
+    """Refuse on what shell text shows before it runs. `by_path_only` leaves to the shims the calls that reach them."""
+    for command in parse(script).commands:
+        if command.name not in FORGES or (by_path_only and "/" not in command.words[0]):
+            continue
+        for path in _check_arguments(command.words):
+            paths = [path]
+            if path in _STANDARD_INPUT:
+                _check(os.fsencode(command.stdin or ""), command.words, "standard input")
+                paths = [redirect.target for redirect in command.redirects if redirect.operator == "<"]
+            for name in paths:
+                if is_known(command.folder + name):
+                    _check_file(os.path.join(command.folder, name), command.words)
+
+
+def _check_arguments(call: Sequence[str]) -> list[str]:
+    """Gives the files that the call takes a body from."""
+    if os.path.basename(call[0]) not in FORGES:
+        return []
+    words = [make_word(word) for word in call[1:]]
+    group, verb, *_ = *Options(words, "-R --repo").operands, "", ""
+    if group == "api":
+        options = Options(words, f"{_FIELD_OPTIONS} {_API_OPTIONS} --input")
+        if [method.upper() for method in options.values("-X --method")][-1:] == ["GET"]:
+            return []
+        fields = [field.partition("=")[2] for field in options.values(_FIELD_OPTIONS)]
+        paths = [*options.values("--input"), *(value[1:] for value in fields if value.startswith("@"))]
+    elif group == "search" or verb in _READS:
+        return []
+    elif group in ("gist", "snippet") and verb in ("create", "new"):
+        paths = [*Options(words, _PASTE_OPTIONS).operands[2:]] or ["-"]
+    elif group == "gist":
+        options = Options(words, f"{_PASTE_OPTIONS} -a --add")
+        paths = [*options.operands[3:], *options.values("-a --add")]
+    else:
+        values = Options(words, f"{_FILE_OPTIONS} {_FIELD_OPTIONS} {_TEXT_OPTIONS}").values(f"{_FILE_OPTIONS} --field")
+        paths = [value.partition("=@")[2] or value for value in values]
+    _check(os.fsencode("\n".join(words)), call, "an argument")
+    return list(dict.fromkeys(paths))
+
+
+def _check_file(path: str, call: Sequence[str]) -> None:
+    # The program itself reports a file that it cannot read.
+    if os.path.isfile(path) and os.access(path, os.R_OK):
+        with open(path, "rb") as file:
+            _check_stream(file.fileno(), call, path)
+
+
+def _checked_copy(source: int, call: Sequence[str], place: str) -> int:
+    copy = nameless_file()
+    _check_stream(source, call, place, copy)
+    os.lseek(copy, 0, os.SEEK_SET)
+    return copy
+
+
+def _check_stream(source: int, call: Sequence[str], place: str, copy: int | None = None) -> None:
+    seen = b""
+    while data := os.read(source, 1 << 20):
+        # Without its NULs, a marker in UTF-16 reads like any other.
+        seen = seen[-_LONGEST_MARKER:] + data.replace(b"\0", b"")
+        _check(seen, call, place)
+        if copy is not None:
+            write_all(copy, data)
+
+
+def _check(data: bytes, call: Sequence[str], place: str) -> None:
+    if not any(name in data for name in (b"STDOUT:", b"STDERR:", b"EXIT:")):
+        return
+    from gatepost.parsers.fence_markers import live_markers
+
+    if any(live_markers(data)):
+        raise GatepostError(
+            f"quarantine.fence-markers: this {os.path.basename(call[0])} call was not run, because {short(place)} "
+            "holds fenced output with its markers. Take that text out, and say what matters in your own words."
+        )

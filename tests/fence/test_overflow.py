@@ -1,0 +1,110 @@
+import os
+
+import pytest
+
+from gatepost.errors import GatepostError
+from gatepost.fence import block, overflow
+from gatepost.fence.block import fence_text
+from tests.support.fenced import next_page, unfence
+from tests.support.repo import gatepost
+from tests.support.secrets import github_token, private_key
+
+LONG = "".join(f"line {number} \u65e5\u672c\n" for number in range(1500))
+
+
+def stored(home):
+    return "".join(path.read_text() for path in home.glob("quarantine/overflow/*"))
+
+
+def cut(text=LONG):
+    return next_page(unfence(fence_text(text, "test", 9000)))[2]
+
+
+def all_pages(name):
+    pages = [overflow.read_page(name, number) for number in range(1, overflow.read_page(name, 1).last + 1)]
+    assert all(len(page.text) <= 8200 for page in pages)
+    return "".join(page.text.decode() for page in pages)
+
+
+def test_long_output_is_read_whole_by_following_the_fence(home):
+    done = gatepost("fence", "-c", "cat; echo failed >&2; exit 3", input=LONG)
+    first = unfence(done.stdout)
+    assert (first.stderr, first.status, done.returncode) == ("failed\n", 3, 3)
+    text, page = first.stdout, first
+    while words := next_page(page):
+        assert len(done.stdout.encode()) <= 9000
+        done = gatepost(*words)
+        page = unfence(done.stdout)
+        text += page.stdout
+    assert text == LONG + "\n[standard error]\nfailed\n"
+    assert [path.stat().st_mode & 0o777 for path in home.glob("quarantine/overflow/*")] == [0o600]
+
+
+@pytest.mark.parametrize("text", ["\u65e5" * 20_000, "x" * 8201, ("y" * 399 + "\n") * 100, LONG * 60], ids=len)
+def test_pages_join_up(text):
+    assert all_pages(cut(text)) == text
+
+
+def test_output_that_fits_makes_no_store(home):
+    assert unfence(fence_text("x" * 8200, "test", 9000)).after == ""
+    assert not (home / "quarantine").exists()
+
+
+def test_a_refused_store_does_not_break_the_command(repo):
+    done = gatepost("fence", "-c", "cat; exit 5", input=LONG, env={"QUARANTINE_ROOT": repo.path / "store"})
+    result = unfence(done.output)
+    assert done.returncode == result.status == 5
+    assert "git work tree" in result.after and "Narrow the command" in result.after
+    assert not (repo.path / "store").exists()
+
+
+def test_secrets_are_masked(home, monkeypatch):
+    monkeypatch.setenv("DEPLOY_TOKEN", "shapeless value")
+    key = private_key()
+    name = cut(f"{github_token()}\n{LONG}shapeless value\n{key}\nthe end\n")
+    assert not any(secret in stored(home) for secret in (github_token(), "shapeless value", key.splitlines()[2]))
+    assert LONG in all_pages(name)
+
+
+@pytest.mark.parametrize("call", ["gh auth token", "sh ./login", "aws --profile p ecr get-login-password"])
+def test_nothing_is_kept_of_a_command_that_prints_a_credential(call, home, tmp_path, monkeypatch):
+    for name in ("gh", "aws"):
+        (tmp_path / name).write_text("#!/bin/sh\necho shapeless\n")
+        (tmp_path / name).chmod(0o755)
+    (tmp_path / "login").write_text("gh auth token\n")
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    done = gatepost("fence", "-c", f"gh issue view 1; cat; {call}", input=LONG, cwd=tmp_path)
+    assert "may hold a credential" in unfence(done.stdout).after
+    assert stored(home) == ""
+
+
+def test_a_saved_item_is_never_paged(home):
+    name = cut()
+    gatepost("quarantine", "save", "--source", "s", "--kind", "post", input="saved text", check=True)
+    (item,) = (path for path in home.glob("quarantine/items/**/*") if path.is_file())
+    path = home / "quarantine/overflow" / name
+    for attempt in (item.name, item.stem, f"../items/{item.name}", str(item)):
+        with pytest.raises(GatepostError):
+            overflow.read_page(attempt, 1)
+    for link in (os.symlink, os.link):
+        path.unlink()
+        link(item, path)
+        with pytest.raises(GatepostError):
+            overflow.read_page(name, 1)
+
+
+def test_it_expires(home):
+    name = cut()
+    os.utime(home / "quarantine/overflow" / name, (0, 0))
+    with pytest.raises(GatepostError, match="Run the command again"):
+        overflow.read_page(name, 2)
+    assert stored(home) == ""
+
+
+def test_it_is_bounded(home, monkeypatch):
+    monkeypatch.setattr(overflow, "MOST_BYTES", 60_000)
+    names = [cut() for _ in range(5)]
+    assert len(stored(home).encode()) <= 60_000
+    assert all_pages(names[-1]) == LONG
+    monkeypatch.setattr(block, "MOST_KEPT", 10_000)
+    assert "Only 10000 were kept" in fence_text(LONG, "test", 9000)
