@@ -2,4 +2,7 @@
 
 from gatepost.rules.trigger import Trigger
 
+SCRIPTS: tuple[str, ...] = ()
+CONFIGS: dict[str, tuple[str, ...]] = {}
+
 TRIGGERS: tuple[Trigger, ...] = ()

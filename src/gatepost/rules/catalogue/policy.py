@@ -2,4 +2,4 @@
 
 from gatepost.rules.trigger import Trigger
 
-TRIGGERS: tuple[Trigger, ...] = ()
+TRIGGERS = (Trigger("policy_change", paths=("/.gatepost.toml",)),)

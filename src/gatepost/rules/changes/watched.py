@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from gatepost.model.change import Change
     from gatepost.model.finding import Finding, Rule
 
+IS_A_LINK = "it is a symbolic link, so its content comes from another file"
+
 
 class Versions:
     """A watched file's values. One that is absent or empty is None, and so is an earlier one that is broken."""
@@ -27,7 +29,7 @@ class Versions:
 def read_versions(change: Change, kind: str | None = None) -> Versions | None:
     """None where the value and the mode are as a parent had them. Raises `DocumentError` for the new side."""
     if change.new_mode == SYMLINK:
-        raise DocumentError("it is a symbolic link, so its content comes from another file")
+        raise DocumentError(IS_A_LINK)
     new = None if change.new is None else parse_document(change.path, change.new, kind)
     earlier, unchanged = [], False
     for data in change.parents:
@@ -66,6 +68,10 @@ def is_unchanged(change: Change) -> bool:
     """Whether a file of any kind was only saved another way. Raises `DocumentError` for a broken document."""
     if kind_of(change.path):
         return read_versions(change) is None
+    return is_same_text(change)
+
+
+def is_same_text(change: Change) -> bool:
     if change.old_mode != change.new_mode:
         return False
     # Decoding loses what is not text, so only a clean decoding can vouch for the bytes.
@@ -74,7 +80,7 @@ def is_unchanged(change: Change) -> bool:
 
 
 def what_happened(change: Change) -> str:
-    """ "added", "deleted", "changed" and so on, to follow "was"."""
+    """A word or two to follow "was", such as "added"."""
     if change.new is None:
         return "deleted"
     if change.new_mode == SYMLINK:

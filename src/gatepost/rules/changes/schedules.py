@@ -1,0 +1,89 @@
+"""Cron tables, services, start-up files, and schedules in a host's config."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gatepost.model.change import Change
+from gatepost.model.context import Context
+from gatepost.model.finding import Finding
+from gatepost.rules.book.cron import SCHEDULE, SERVICE, STARTUP
+from gatepost.rules.catalogue import cron
+from gatepost.rules.changes.gains import judge_watch
+from gatepost.rules.changes.named_scripts import judge_script
+from gatepost.rules.pathmatch import PathMatcher
+from gatepost.rules.powers import TEXT, Power, Watch, label, read_nothing
+
+_KINDS = PathMatcher(
+    {"table": cron.TABLES, "job": cron.JOBS, "unit": cron.UNITS, "launchd": cron.LAUNCHD, "startup": cron.STARTUP}
+)
+_CRON_LINE = re.compile(r"(@\w+|[\d*][\d*,/~-]*(?:[ \t]+[\w*,/?#~-]+){4})[ \t]+(\S.*)")
+_UNIT_SECTION = re.compile(r"(?m)^[ \t]*\[(?:Unit|Service|Timer|Path|Socket|Install|D-BUS Service)\]")
+_TIMERS = ("OnCalendar", "OnBootSec", "OnStartupSec", "OnActiveSec", "OnUnitActiveSec", "OnUnitInactiveSec")
+_LAUNCHD_KEYS = {
+    "RunAtLoad": "starts at login or boot",
+    "KeepAlive": "restarts when it ends",
+    "StartInterval": "starts on a timer",
+    "StartCalendarInterval": "starts on a schedule",
+    "WatchPaths": "starts when a file changes",
+}
+_PROSE = (".md", ".rst", ".adoc", ".html")
+
+
+def judge(change: Change, context: Context) -> Iterator[Finding]:
+    if change.name.endswith(_PROSE):
+        return
+    kind = next(iter(_KINDS.labels(change.path)), "")
+    both = f"{change.old_text}\n{change.new_text}"
+    if kind == "table":
+        yield from judge_watch(change, context, Watch(SCHEDULE, _read_table, TEXT, "cron table"))
+    elif kind == "job":
+        yield from judge_script(change, context, SCHEDULE, "cron job")
+    elif kind == "startup":
+        yield from judge_script(change, context, STARTUP, "start-up or login file")
+    elif kind == "unit" and (_UNIT_SECTION.search(both) or change.name.endswith((".service", ".timer"))):
+        yield from judge_watch(change, context, Watch(SERVICE, _read_unit, TEXT, "systemd unit"))
+    elif kind == "launchd" or (change.name.endswith(".plist") and _is_launchd(both)):
+        yield from judge_watch(change, context, Watch(SERVICE, _read_launchd, TEXT, "launchd job"))
+    elif change.name.endswith(".xml") and "windows/2004/02/mit/task" in both:
+        yield from judge_watch(change, context, Watch(SERVICE, read_nothing, TEXT, "Windows scheduled task"))
+
+
+def schedule_name(when: Any) -> str:
+    return "schedule " + label(" ".join(str(when).split()))
+
+
+def _read_table(text: str) -> Iterator[Power]:
+    for line in text.split("\n"):
+        if entry := _CRON_LINE.match(line.strip()):
+            # A system table names a user before the command.
+            yield Power(schedule_name(entry[1]), entry[2], [entry[2], entry[2].partition(" ")[2]])
+
+
+def _read_unit(text: str) -> Iterator[Power]:
+    for line in text.replace("\\\n", " ").split("\n"):
+        key, _, value = (part.strip() for part in line.partition("="))
+        if key.startswith("Exec"):
+            yield Power(f"command {label(key)}", value, [value.lstrip("@-:+!")])
+        elif key in _TIMERS:
+            yield Power(schedule_name(f"{key}={value}"))
+        elif key in ("WantedBy", "RequiredBy"):
+            yield Power(f"starts with {label(value)}")
+
+
+def _is_launchd(text: str) -> bool:
+    return "Label" in text and ("ProgramArguments" in text or "<key>Program</key>" in text)
+
+
+def _read_launchd(text: str) -> Iterator[Power]:
+    from html import unescape
+
+    for entry in text.split("<key>")[1:]:
+        key, _, value = entry.partition("</key>")
+        if key in ("Program", "ProgramArguments"):
+            words = [unescape(word) for word in re.findall(r"<string>([^<]*)<", value)]
+            yield Power(f"command {key}", words, [" ".join(words), *(word for word in words if " " in word)])
+        elif key in _LAUNCHD_KEYS and "<false" not in value:
+            yield Power(_LAUNCHD_KEYS[key], value.split())

@@ -1,0 +1,98 @@
+"""Symbolic links that leave the tree, enter `.git`, or put another folder in a watched one's place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from gatepost.model.change import SYMLINK, Change
+from gatepost.model.context import Context
+from gatepost.model.finding import Finding
+from gatepost.rules.book.path import LINK
+from gatepost.rules.catalogue.path import WATCHED_FOLDERS
+from gatepost.rules.changes.tree_shape import is_git_folder
+from gatepost.rules.pathmatch import PathMatcher
+from gatepost.text import short
+
+_MAX_HOPS = 40
+_MAX_TARGET = 4096
+_LEAVES = "leaves the repository"
+_WATCHED = PathMatcher({"watched": WATCHED_FOLDERS})
+
+
+class _Tree:
+    """The tree as the change leaves it, on a file system that ignores letter case."""
+
+    def __init__(self, context: Context) -> None:
+        kept = [path for path in context.base.paths() if not context.changes.get(path)]
+        self.files: dict[str, list[str]] = {}
+        self.folders: set[str] = set()
+        for path in (*kept, *(change.path for change in context.changes if change.new is not None)):
+            folder = path.casefold()
+            self.files.setdefault(folder, []).append(path)
+            while (folder := folder.rpartition("/")[0]) and folder not in self.folders:
+                self.folders.add(folder)
+
+
+_TREES: WeakKeyDictionary[Context, _Tree] = WeakKeyDictionary()
+
+
+def judge(change: Change, context: Context) -> Iterator[Finding]:
+    if change.old_mode == SYMLINK and change.new in change.parents:
+        return
+    if context not in _TREES:
+        _TREES[context] = _Tree(context)
+    target = (change.new or b"").decode("utf-8", "replace")
+    problem = _follow(change.path, target, _TREES[context], context)
+    if not problem and _WATCHED.labels(change.path):
+        problem = "stands in for a watched folder, so the files behind it would go unchecked"
+    if problem:
+        yield LINK.finding(
+            f"This symbolic link, to {short(target, 60)}, {problem}.", content=[target], path=change.path
+        )
+
+
+def _follow(path: str, target: str, tree: _Tree, context: Context) -> str | None:
+    """Walk the link part by part, as the kernel would, and say what is wrong with where it leads."""
+    here = path.casefold().split("/")[:-1]
+    own = len(here)
+    ahead: list[str] = []
+    link: str | None = target
+    for _ in range(_MAX_HOPS):
+        if link is None:
+            return None
+        link = link.replace("\\", "/").casefold()
+        if link.startswith(("/", "~/")) or link == "~" or link[1:3] == ":/" or len(link) > _MAX_TARGET:
+            return _LEAVES
+        ahead += reversed([part for part in link.split("/") if part not in ("", ".")])
+        link = None
+        while ahead and link is None:
+            part = ahead.pop()
+            if is_git_folder(part):
+                return "enters .git"
+            if part != "..":
+                here.append(part)
+                if (link := _target_of("/".join(here), tree, context, passing=bool(ahead))) is not None:
+                    here.pop()
+            elif not here:
+                return _LEAVES
+            elif len(here) > own and "/".join(here) not in tree.folders:
+                # A later change could put a link there.
+                return "climbs out of a folder that is not in the repository, so it may lead anywhere"
+            else:
+                here.pop()
+                own = min(own, len(here))
+    return "is part of a loop, or of too long a chain"
+
+
+def _target_of(folded: str, tree: _Tree, context: Context, *, passing: bool) -> str | None:
+    for path in tree.files.get(folded, ()):
+        change = context.changes.get(path)
+        if change and change.new_mode != SYMLINK:
+            continue
+        data = context.read(path)
+        # The base tells no modes. A file that is passed through, or holds just a path, is taken for a link.
+        if data and (change or passing or (len(data) < _MAX_TARGET and b"/" in data and len(data.split(b"\n")) == 1)):
+            if change or not any(mark in data for mark in (b" ", b"\0", b"<", b"{")):
+                return data.decode("utf-8", "replace")
+    return None

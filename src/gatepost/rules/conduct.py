@@ -1,0 +1,92 @@
+"""What the lines added to a script or build file would do, in short phrases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from gatepost.model.change import Change
+from gatepost.rules.powers import explain
+
+_SHELL_SUFFIXES = ("sh", "bash", "zsh", "ksh", "fish", "envrc", "command", "cron")
+_STARTS_PROGRAM = re.compile(
+    r"\b(?:subprocess|[pP]open\w*|system|check_(?:call|output)|getoutput|exec\w*|spawn\w*|child_process|Command::new"
+    r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|run|call|sh|Exec\w*)\b|%x|`"
+)
+_STRING = re.compile(r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`''', re.DOTALL)
+_EVALUATES = re.compile(
+    r"(?<![\w.])(?:exec|eval|instance_eval|Function)\s?\(|\beval \w|\bvm\.runIn|\bEval\.me\(|\bInvoke-Expression\b|\biex\b"
+)
+_DECODES = re.compile(
+    r"\bb(?:16|32|64|85)decode\b|\batob\(|['\"](?:base64|hex)['\"]\s?\)|\bfromhex\(|\bunhexlify\(|\bdecompress\("
+    r"|\bmarshal\.loads\(|\bcodecs\.decode\(|\bfromCharCode\b|\bdecode64\b|\bbase64_decode\(|\bFromBase64String\b"
+)
+_CONNECTS = re.compile(
+    r"\b(?:urlopen|urlretrieve|create_connection|HTTPS?Connection|(?:requests|httpx|axios|https?)\.(?:get|post|put|request)"
+    r"|socket\.socket|net\.(?:connect|createConnection)|TcpStream::connect|URI\.open|DownloadString)\s?\("
+    r"|(?<![\w.])fetch\s?\(|\b(?:reqwest|ureq)::|\bNet::HTTP\b|\bTCPSocket\b|\bInvoke-WebRequest\b"
+)
+CONNECTS = "opens a network connection"
+
+
+def is_shell(path: str, text: str) -> bool:
+    if text.startswith("#!"):
+        return text.partition("\n")[0].rstrip().partition(" -")[0].endswith(("sh", "husky"))
+    name = path.rpartition("/")[2].lower()
+    stem, _, suffix = name.rpartition(".")
+    return not stem or suffix in _SHELL_SUFFIXES or name.startswith(".envrc")
+
+
+def conduct(change: Change) -> list[str]:
+    if not change.excerpts or change.excerpts[0].binary:
+        return []
+    if is_shell(change.path, change.new_text):
+        return shell_conduct(change)
+    return program_conduct(change)
+
+
+def shell_conduct(change: Change) -> list[str]:
+    return explain(["\n".join(added_statements(change))])
+
+
+def added_statements(change: Change) -> Iterator[str]:
+    """Each line that is new, joined with the lines that it continues or that continue it."""
+    added = {number for number, _ in change.excerpts[0].lines()} if change.excerpts else set()
+    pending: list[str] = []
+    touched = False
+    for number, line in enumerate([*change.new_text.split("\n"), ""], 1):
+        pending.append(line)
+        touched = touched or number in added
+        if line.lstrip().startswith("#") or not line.rstrip().endswith(("\\", "|", "&&")):
+            if touched:
+                yield "\n".join(pending)
+            pending, touched = [], False
+
+
+def program_conduct(change: Change) -> list[str]:
+    """For a language that we do not parse: tell-tale calls, and the shell in its strings."""
+    lines = [line for _, line in change.excerpts[0].lines()] if change.excerpts else []
+    code = "\n".join(line for line in lines if not line.lstrip().startswith(("#", "//", "* ", "/*")))
+    phrases = explain(_shell_in_strings(code)) if _STARTS_PROGRAM.search(code) else []
+    connects = _CONNECTS.search(code)
+    if _EVALUATES.search(code):
+        phrases += ["runs a download as code"] * bool(connects) + ["runs encoded text as code"] * bool(
+            _DECODES.search(code)
+        )
+    return list(dict.fromkeys([*phrases, *[CONNECTS] * bool(connects)]))
+
+
+def _shell_in_strings(code: str) -> Iterator[str]:
+    """Each string, and each run of strings that could be an argument list."""
+    words: list[str] = []
+    end = 0
+    for match in _STRING.finditer(code):
+        text = match[match.lastindex or 0]
+        if not re.fullmatch(r"[\s,\[\]()&]*(?:\.args?\([&\[\s]*)?", code[end : match.start()]):
+            yield from [" ".join(words)] * (len(words) > 1)
+            words = []
+        end = match.end()
+        words.append("''" if " " in text else text)
+        if " " in text:
+            yield text
+    yield from [" ".join(words)] * (len(words) > 1)

@@ -1,0 +1,63 @@
+"""The scripts that hooks, lifecycle scripts and automatic tasks name, as `family:path` in folded case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from posixpath import dirname
+
+from gatepost.parsers.documents import DocumentError, parse_document
+from gatepost.rules.catalogue import agent, autorun, hook
+from gatepost.rules.catalogue.autorun import NAMING_FAMILIES
+from gatepost.rules.pathmatch import PathMatcher
+from gatepost.rules.powers import TEXT
+from gatepost.text import decode
+
+# Scripts by their path alone, and config files by the module in `rules.changes` that reads them.
+_SCRIPTS = PathMatcher({"hook": hook.SCRIPTS, "agent": agent.SCRIPTS, "autorun": autorun.SCRIPTS})
+_CONFIGS = PathMatcher({**hook.CONFIGS, **agent.CONFIGS, **autorun.CONFIGS})
+_NOT_CODE = (".md", ".txt", ".rst", ".gitignore", ".gitkeep", ".keep", ".gitattributes", "/license", ".sample")
+# Folders of tools whose commands start in the folder above.
+_TOOL_FOLDERS = ("hooks", "settings", "copilot", "mise", "conf.d")
+
+
+def watches_by_path(path: str) -> str | None:
+    """The family that watches this file as a script, whatever names it."""
+    families = _SCRIPTS.labels(path)
+    if not families or path.lower().endswith(_NOT_CODE) or _CONFIGS.labels(path):
+        return None
+    return families[0]
+
+
+def wants(path: str) -> bool:
+    return "node_modules/" not in path and bool(_CONFIGS.labels(path) or watches_by_path(path))
+
+
+def extract(path: str, data: bytes) -> Iterator[str]:
+    if family := watches_by_path(path):
+        from gatepost.rules.conduct import is_shell
+
+        if is_shell(path, text := decode(data)):
+            yield from script_facts(family, path, [text])
+    for module in _CONFIGS.labels(path):
+        if watch := import_module(f"gatepost.rules.changes.{module}").watch_for(path):
+            try:
+                value = decode(data) if watch.kind == TEXT else parse_document(path, data, watch.kind)
+            except DocumentError:
+                continue
+            for power in watch.read(value) if value else ():
+                family = (power.rule or watch.rule).id.partition(".")[0]
+                if power.commands and family in NAMING_FAMILIES:
+                    yield from script_facts(family, path, power.commands)
+
+
+def script_facts(family: str, path: str, commands: Iterable[str]) -> set[str]:
+    """For commands that stand in the file at `path`."""
+    from gatepost.rules.script_names import named_scripts
+
+    folders = [dirname(path)]
+    while (name := folders[-1].rpartition("/")[2].lower()).startswith(".") or name in _TOOL_FOLDERS:
+        folders.append(dirname(folders[-1]))
+    if ".devcontainer/" in path.lower() or family == "hook":
+        folders += [dirname(folders[-1]), ""] if family != "hook" else [""]
+    return {f"{family}:{script}" for command in commands for script in named_scripts(command, folders)}
