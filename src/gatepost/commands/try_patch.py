@@ -33,7 +33,8 @@ def run(arguments: Arguments) -> int:
         raise GatepostError("this folder is not a git repository. Run try inside the one that the patch is for.")
     patch = ScreenedPatch(read_patch(arguments.operands[0]), surroundings)
     outcome = patch.outcome
-    log_findings(surroundings.state_folder, "try", outcome.findings)
+    if surroundings.gate.baseline:
+        log_findings(surroundings.state_folder, "try", outcome.findings)
     is_blocked = outcome.verdict == BLOCK
     advice = "The patch was not applied and nothing was run. Report this to your user." if is_blocked else ""
     if outcome.findings:

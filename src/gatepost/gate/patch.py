@@ -14,7 +14,9 @@ from gatepost.model.outcome import Outcome
 from gatepost.parsers.documents import kind_of
 from gatepost.parsers.patch.reader import MAX_PATCH_BYTES, parse_patch
 from gatepost.quarantine.leaks import stored_item_check
-from gatepost.rules.book.patch import OUTSIDE, UNAPPLIED
+from gatepost.rules.book.patch import UNAPPLIED
+from gatepost.rules.book.path import LINK, UNSAFE_PATH
+from gatepost.rules.changes.tree_shape import is_git_folder
 from gatepost.rules.trigger import DEPENDENCY, EDIT, EVERY_SCOPE, INHERENT, SECRET
 from gatepost.text import listing, short
 
@@ -22,10 +24,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from gatepost.model.finding import Finding
+    from gatepost.model.finding import Finding, Rule
     from gatepost.parsers.patch.model import FilePatch
 
 _EACH_COMMIT = (SECRET, INHERENT, EDIT)
+_ASK_AGAIN = "Do not apply this patch. Ask for one that is made against HEAD and stays inside the project."
 
 
 def read_patch(name: str) -> bytes:
@@ -72,12 +75,9 @@ class ScreenedPatch:
         loose: list[Edit] = []
         others: list[tuple[list[Edit], list[Edit]]] = []
         for part in parts:
-            if outside := self._outside(part):
-                self.unapplied.append(outside)
-                message = "The patch writes outside the work tree, into .git or through a symlink."
-                finding = OUTSIDE.finding(message, path=outside, content=_content(part))
-                finding.line = part.line if self._patch_lines else None
-                findings += self._policy.apply([finding])
+            if (outside := self._judge_names(part)) is not None:
+                findings += outside
+                self.unapplied.append(part.readings[0][1] or part.readings[0][0] or "")
                 continue
             likeliest, *rest = self.tree.readings(part)
             others += [(likeliest, edits) for edits in rest]
@@ -98,9 +98,20 @@ class ScreenedPatch:
                 findings += [finding for finding in found if (finding.rule, finding.verdict) not in said]
         return findings
 
-    def _outside(self, part: FilePatch) -> str | None:
-        paths = [path for reading in part.readings for path in reading if path]
-        return next((path for path in paths if _leaves_tree(path) or self.tree.is_beyond_link(path)), None)
+    def _judge_names(self, part: FilePatch) -> list[Finding] | None:
+        """None if every name stays in the tree. A file that does not is never read or written."""
+        for path in filter(None, (path for reading in part.readings for path in reading)):
+            names = path.replace("\\", "/").split("/")
+            has_drive = len(names) > 1 and names[0][1:] == ":"
+            if not names[0] or has_drive or ".." in names or any(map(is_git_folder, names)):
+                return self._about(part, UNSAFE_PATH, path, "This path leads out of the work tree, or into .git.")
+            if self.tree.is_beyond_link(path):
+                return self._about(part, LINK, path, "This path leads through a symbolic link.")
+        return None
+
+    def _about(self, part: FilePatch, rule: Rule, path: str, message: str) -> list[Finding]:
+        line = part.line if self._patch_lines else None
+        return self._policy.apply([rule.finding(message, path=path, line=line, content=_content(part), fix=_ASK_AGAIN)])
 
     def _judge_loose(self, edits: list[Edit]) -> list[Finding]:
         """Edits that are not part of the tree, of which several may name one path."""
@@ -118,9 +129,7 @@ class ScreenedPatch:
             is_reported = edit.path in (blocked if kind_of(edit.path) else flagged)
             if not edit.is_whole and not is_reported and self._engine(EVERY_SCOPE).watches(edit.path):
                 message = "The patch does not apply to HEAD, so this watched file could not be read whole."
-                finding = UNAPPLIED.finding(message, path=edit.path, content=_content(edit.part))
-                finding.line = edit.part.line if self._patch_lines else None
-                findings += self._policy.apply([finding])
+                findings += self._about(edit.part, UNAPPLIED, edit.path, message)
         return findings
 
     def _judge(self, edits: Iterable[Edit], scopes: tuple[str, ...]) -> list[Finding]:
@@ -156,10 +165,3 @@ def _fold(edits: dict[str, Edit], edit: Edit) -> None:
 def _content(part: FilePatch) -> list[bytes]:
     lines = [mark.encode() + content for hunk in part.hunks for mark, content, _ in hunk.lines]
     return [b"".join(lines), ascii((part.readings, part.new_mode)).encode(), part.binary[1] if part.binary else b""]
-
-
-def _leaves_tree(path: str) -> bool:
-    # Windows and macOS take several spellings for `.git`.
-    parts = "".join(filter(str.isprintable, path)).casefold().replace("\\", "/").split("/")
-    is_absolute = not parts[0] or (len(parts) > 1 and parts[0][1:] == ":")
-    return is_absolute or any(p == ".." or p.partition(":")[0].rstrip(". ") in (".git", "git~1") for p in parts)

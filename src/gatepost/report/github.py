@@ -2,7 +2,7 @@
 
 from gatepost.model.finding import BLOCK, Finding
 from gatepost.model.outcome import Outcome
-from gatepost.report.hosted import paragraph
+from gatepost.report.hosted import paragraph, path_of
 from gatepost.report.inert import for_log, for_viewer
 from gatepost.report.text import worst_first
 
@@ -20,7 +20,7 @@ def _annotation(finding: Finding) -> str:
     properties = {}
     message = paragraph(finding)
     if finding.path:
-        properties["file"] = finding.path
+        properties["file"] = path_of(finding)
         if finding.line:
             properties["line"] = str(finding.line)
     elif finding.line:

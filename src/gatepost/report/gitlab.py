@@ -2,7 +2,7 @@
 
 from gatepost.model.finding import BLOCK
 from gatepost.model.outcome import Outcome
-from gatepost.report.hosted import NO_FILE, paragraph, with_ids
+from gatepost.report.hosted import paragraph, path_of, with_ids
 from gatepost.report.inert import dump_json, for_viewer
 from gatepost.text import escape
 
@@ -17,7 +17,7 @@ def render(outcome: Outcome) -> str:
                 "description": for_viewer(paragraph(finding)),
                 "fingerprint": fingerprint,
                 "severity": "blocker" if finding.verdict == BLOCK else "minor",
-                "location": {"path": escape(finding.path or NO_FILE), "lines": {"begin": finding.line or 1}},
+                "location": {"path": escape(path_of(finding)), "lines": {"begin": finding.line or 1}},
             }
             for finding, fingerprint in with_ids(outcome.findings)
         ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gatepost.model.finding import Finding
 from gatepost.report.text import origin, worst_first
+from gatepost.rules.secrets.redact import redact
 from gatepost.text import digest
 
 # Both drop a result, or the whole report, if it has no path.
@@ -15,7 +16,12 @@ def paragraph(finding: Finding) -> str:
     """All that a finding says, not yet escaped."""
     commit = f"In commit {finding.commit[:10]}." if finding.commit else ""
     message = finding.message if finding.message.endswith(".") else finding.message + "."
-    return " ".join(filter(None, (message, origin(finding), commit, finding.fix)))
+    return redact(" ".join(filter(None, (message, origin(finding), commit, finding.fix))))
+
+
+def path_of(finding: Finding) -> str:
+    """These reports are published, and even a file's name may hold a secret."""
+    return redact(finding.path) if finding.path else NO_FILE
 
 
 def with_ids(findings: list[Finding]) -> Iterator[tuple[Finding, str]]:

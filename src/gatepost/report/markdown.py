@@ -7,6 +7,7 @@ from gatepost.model.finding import BLOCK, Finding
 from gatepost.model.outcome import Outcome
 from gatepost.report.inert import code, prose
 from gatepost.report.text import origin, place, tally, worst_first
+from gatepost.rules.secrets.redact import redact
 from gatepost.text import count, short
 
 # Rows in view, and the characters of a whole table. Three tables and the notes fit in one GitHub comment.
@@ -32,7 +33,7 @@ def render(outcome: Outcome) -> str:
 def _finding_row(finding: Finding) -> Sequence[str]:
     verdict = f"**{BLOCK}**" if finding.verdict == BLOCK else finding.verdict
     sentences = (finding.message, origin(finding), finding.fix if finding.verdict == BLOCK else "")
-    return verdict, code(finding.rule), code(place(finding)), "<br>".join(map(_cell, filter(None, sentences)))
+    return verdict, code(finding.rule), _name(place(finding)), "<br>".join(map(_cell, filter(None, sentences)))
 
 
 def _gain_rows(findings: list[Finding]) -> list[Sequence[str]]:
@@ -62,11 +63,11 @@ def _detail(finding: Finding, key: str) -> Iterable[Any]:
 
 
 def _name(text: str | None) -> str:
-    return code(short(text or "", 200))
+    return code(short(redact(text or ""), 240))
 
 
 def _cell(text: str) -> str:
-    return prose(short(text, _CELL_CHARACTERS))
+    return prose(short(redact(text), _CELL_CHARACTERS))
 
 
 def _table(title: str, columns: Sequence[str], rows: list[Sequence[str]]) -> str:

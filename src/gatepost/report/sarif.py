@@ -5,7 +5,7 @@ from urllib.parse import quote
 from gatepost import __version__
 from gatepost.model.finding import ALLOW, BLOCK, REVIEW, Finding, Rule
 from gatepost.model.outcome import Outcome
-from gatepost.report.hosted import NO_FILE, paragraph, with_ids
+from gatepost.report.hosted import paragraph, path_of, with_ids
 from gatepost.report.inert import dump_json, for_viewer, prose
 from gatepost.rules.book import all_rules
 
@@ -41,7 +41,7 @@ def _descriptor(rule: Rule) -> dict[str, object]:
 
 
 def _result(finding: Finding, id: str, rule_index: int) -> dict[str, object]:
-    location = {"artifactLocation": {"uri": _uri(finding.path or NO_FILE)}, "region": {"startLine": finding.line or 1}}
+    location = {"artifactLocation": {"uri": _uri(path_of(finding))}, "region": {"startLine": finding.line or 1}}
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,

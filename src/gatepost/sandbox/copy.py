@@ -31,6 +31,7 @@ def make_copy(git_dir: str, tree: PatchedTree, scratch: Path, folder: Path) -> l
         "PATH": os.environ.get("PATH", os.defpath),
         "GIT_CONFIG_GLOBAL": str(scratch / "gitconfig"),
         "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_TEMPLATE_DIR": "",
         "GIT_NO_LAZY_FETCH": "1",
         "GIT_NO_REPLACE_OBJECTS": "1",
         "GIT_ALLOW_PROTOCOL": "file",
@@ -40,7 +41,7 @@ def make_copy(git_dir: str, tree: PatchedTree, scratch: Path, folder: Path) -> l
 
         object_format = "sha256" if len(tree.head or "") == 64 else "sha1"
         try:
-            with Repo.init(folder, expand_vars=False, template="", object_format=object_format) as copy:
+            with Repo.init(folder, expand_vars=False, object_format=object_format) as copy:
                 if tree.head:
                     # A fetch links no files and leaves no remote behind.
                     copy.git.fetch(

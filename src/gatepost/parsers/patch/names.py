@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from gatepost.parsers.patch.model import Paths
 
 _MAX_HEADER = 16_384
+# Each is tried as the gap between two names.
+_MAX_SPACES = 200
 _QUOTED = re.compile(r'"((?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*)"')
 _TIMESTAMP = re.compile(r" \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?( [-+]\d\d:?\d\d)?$")
 # Git's own, and those of diff.mnemonicPrefix.
@@ -34,7 +36,7 @@ class Names:
 
     def add_marked(self, field: str) -> None:
         """What follows `--- ` or `+++ `."""
-        written, tab, _ = self._bounded(field).lstrip().partition("\t")
+        written, tab, _ = self._bounded(field if self.git_header else field.lstrip()).partition("\t")
         written = written if tab else _TIMESTAMP.sub("", written).rstrip(" ")
         # GNU patch stops at a space unless a tab ends the name.
         self._ends_at_space |= not tab and " " in written and not written.startswith('"')
@@ -62,7 +64,7 @@ class Names:
         tops = {name.partition("/")[0] for name in sides}
         if len(tops) == len(sides) and all(name.startswith(_PREFIXES) for name in sides):
             pairs = _each(pairs, _strip)
-        elif (len(tops) == 2 and _strip(sides[0]) == _strip(sides[1])) or (tops <= {"a", "b"} and self.git_header):
+        elif len(tops) == 2 and _strip(sides[0]) == _strip(sides[1]):
             pairs = _each(pairs, _strip) + pairs
         else:
             pairs += _each(pairs, _strip)
@@ -99,7 +101,7 @@ class Names:
         return only or any(self._marked) or _strip(names[0]) == _strip(names[1])
 
     def _bounded(self, text: str) -> str:
-        if len(text) > _MAX_HEADER:
+        if len(text) > _MAX_HEADER or text.count(" ") > _MAX_SPACES:
             raise PatchError(self._line, "starts a file whose name is too long")
         return text
 

@@ -25,6 +25,8 @@ _EXTENDED = re.compile(
     r"((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
 _INDEX = re.compile(r"[0-9a-zA-Z]+\.\.+([0-9a-zA-Z]+)(?: (\d+))?\s*")
+# How the ids of no file, and of an empty one under SHA-1 and SHA-256, begin.
+_NO_CONTENT = ("0000", "e69d", "473a")
 _BINARY_BLOCK = re.compile(r"(literal|delta) (\d{1,12})", re.ASCII)
 _NEXT_COMMIT = re.compile(r"(?:From|commit) [0-9a-f]{40}|From \S+ +\w{3} \w{3} |[0-9a-f]{7,64} ")
 # After a file, these may lead to the next, and those end the diff: a mail's signature, a closing fence.
@@ -136,10 +138,11 @@ class _Reader:
         readings = [(old and normalise(old), new and normalise(new)) for old, new in names.readings()]
         if any("" in paths for paths in readings):
             raise PatchError(file.line, "starts a file that has no name")
-        if not file.hunks and not file.binary and (file.old_mode == file.new_mode or not file.new_mode):
-            # With no content and no new mode, only a rename, a copy, or an empty file's coming or going is left.
-            readings = [(old, new) for old, new in readings if old != new]
-            if not readings or (is_marked and file.has_git_header and not names.moved and None not in readings[0]):
+        if not file.hunks and not file.binary:
+            # With no content, what is left is a new mode, a rename, a copy, a deletion or an empty new file.
+            has_new_mode = file.new_mode not in (None, file.old_mode)
+            readings = [(old, new) for old, new in readings if old != new or has_new_mode]
+            if not readings or (file.new_blob and not file.new_blob.startswith(_NO_CONTENT)):
                 repair = "If it came from glab, use glab mr diff --raw."
                 raise PatchError(file.line, "starts a file and gives no change for it", f"{AS_DIFF} {repair}")
         file.readings = list(dict.fromkeys(readings))

@@ -1,16 +1,7 @@
-"""Rules that only a patch can break, since git holds no such path and always has the whole file."""
+"""What only a patch can do, since git always has the whole file."""
 
 from gatepost.model.finding import BLOCK, Rule
 
-OUTSIDE = Rule(
-    "path.outside",
-    BLOCK,
-    summary="A patch names a path that leaves the tree, enters .git or goes through a symlink.",
-    why="Some tools write wherever a patch says, and no diff would ever show that file.",
-    fix="Do not apply this patch. Ask for one that stays inside the project.",
-    before="+++ b/src/app.py",
-    after="+++ b/../.bashrc",
-)
 UNAPPLIED = Rule(
     "path.unapplied",
     BLOCK,
