@@ -180,7 +180,7 @@ def test_symlinks(repo):
 )
 def test_every_place_where_a_tool_may_put_the_file_is_judged(repo, header):
     outcome = judge_patch(creating(WORKFLOW_PATH, WORKFLOW, header), str(repo.path))
-    assert [finding.family for finding in outcome.findings] == ["ci"]
+    assert ("ci.workflow", WORKFLOW_PATH) in [(finding.rule, finding.path) for finding in outcome.findings]
 
 
 def test_glab_s_form(repo):
@@ -198,6 +198,14 @@ def test_glab_s_form(repo):
         "src/new.py": b"5\n",
     }
     assert not patch.outcome.findings
+
+
+def test_a_name_without_a_prefix_is_not_mistaken_for_its_namesake_at_the_top(repo):
+    repo.commit({"package.json": '{\n"name": "top"\n}\n', "web/package.json": '{\n"name": "web"\n}\n'})
+    data = b'--- web/package.json\n+++ web/package.json\n@@ -1,3 +1,3 @@\n {\n-"name": "web"\n+"name": "site"\n }\n'
+    data += creating("api/package.json", "{}", "--- {0}\n+++ {0}\n")
+    patch = ScreenedPatch(data, Surroundings(str(repo.path)))
+    assert (list(patch.tree.written), patch.outcome.findings) == (["web/package.json", "api/package.json"], [])
 
 
 def test_a_rename_into_a_watched_place_is_read_from_head(repo, tmp_path):

@@ -79,7 +79,11 @@ class PatchedTree:
         options = [self._completed(part, paths) for paths in part.readings]
         possible = [(old, new) for old, new in options if old is None or self.has(old) or old in self._at_commit]
         readings = [self._edits(part, paths) for paths in possible or options]
-        readings.sort(key=lambda edits: not edits[-1].applies or (edits[-1].old is None and not edits[:-1]))
+        readings.sort(key=lambda edits: not edits[-1].applies)
+        likeliest = readings[0][-1]
+        if likeliest.applies and likeliest.old and likeliest.path in self._stored:
+            # An edit that fits `web/package.json` is not also a stale one of `package.json`.
+            readings = [edits for edits in readings if edits[-1].is_whole]
         for paths in possible if part.hunks else ():
             anchored = self._edits(part, paths, anchored=True)
             if anchored[-1].applies and all(anchored[-1].new != edits[-1].new for edits in readings):
@@ -99,7 +103,7 @@ class PatchedTree:
         old, new = paths
         if not part.has_git_header and old and new:
             starts = [(hunk.old_start, hunk.new_start, {line[0] for line in hunk.lines}) for hunk in part.hunks]
-            if starts == [(0, 1, {"+"})] and not self.has(old):
+            if starts == [(0, 1, {"+"})] and not self.has(part.readings[0][0] or old):
                 return None, new
             if starts == [(1, 0, {"-"})] and (file := self._read(old)) and file[1] == b"".join(part.hunks[0].before):
                 return old, None

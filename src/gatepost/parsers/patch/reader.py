@@ -88,7 +88,7 @@ class _Reader:
                 commits[-1].append(self._file())
                 in_diff, has_ended = True, False
                 continue
-            for pattern, problem, repair in _UNREAD:
+            for pattern, problem, repair in _UNREAD if line else ():
                 if pattern.match(line[:1000]):
                     raise self._error(problem, repair)
             if _NEXT_COMMIT.match(line):
