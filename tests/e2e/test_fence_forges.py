@@ -163,6 +163,8 @@ WRITES = [
     "gh api repos/o/r/issues/1/comments -F body=@- < body",
     "jq -Rs '{body: .}' body | gh api repos/o/r/issues/1/comments --input -",
     "REAL/gh issue comment 1 -F body",
+    "cat body | REAL/gh issue comment 1 -F -",
+    'REAL/gh issue comment 1 -b "$(cat body)"',
     "REAL/gh issue comment 1 -F - < body",
     "gatepost fence -- gh issue comment 1 -F - < body",
     "gatepost fence -c 'cat body | gh issue comment 1 -F -'",
@@ -182,6 +184,13 @@ def test_a_write_is_refused_for_live_markers_alone(script, forge, repo, tools):
     done = run(shell(), "-c", script)
     assert done.returncode == 0, done.output
     assert len(forge.writes) == 1 and "as documented" in forge.writes[0]
+
+
+@pytest.mark.parametrize("repair", ["echo mine > body", "sed -i.old '/<<</d' body"])
+def test_a_body_can_be_repaired_in_the_same_command(repair, forge, repo, tools):
+    repo.write({"body": f"mine\n{live_marker()}\n"})
+    run(shell(), "-c", f"{repair}; {tools}/gh issue comment 1 -F body; gh issue comment 1 -F body", check=True)
+    assert len(forge.writes) == 2
 
 
 @pytest.mark.parametrize("call", ["gh gist create body", "gh gist create", "glab snippet create -t t -f body.md"])

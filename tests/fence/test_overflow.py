@@ -108,3 +108,8 @@ def test_it_is_bounded(home, monkeypatch):
     assert all_pages(names[-1]) == LONG
     monkeypatch.setattr(block, "MOST_KEPT", 10_000)
     assert "Only 10000 were kept" in fence_text(LONG, "test", 9000)
+
+
+def test_one_endless_line_is_kept_up_to_the_bound(monkeypatch):
+    monkeypatch.setattr(block, "MOST_KEPT", 100_000)
+    assert all_pages(cut("x" * 200_000)).startswith("x" * 80_000)

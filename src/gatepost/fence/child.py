@@ -31,12 +31,13 @@ class Child:
         self._writers = {number: writer for number, (_, writer) in pipes.items()}
         self._writers.setdefault(2, self._writers[1])
         self._pid = 0
+        self._early_signals: list[int] = []
         self._wakeup, wake = os.pipe()
         os.set_blocking(wake, False)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         for number in (signal.SIGCHLD, *_FORWARDED):
             if number == signal.SIGCHLD or signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, lambda *_: None)
+                signal.signal(number, self._forward)
 
     @property
     def stdout_identity(self) -> str:
@@ -56,30 +57,29 @@ class Child:
         finally:
             for writer in set(self._writers.values()):
                 os.close(writer)
+        for number in self._early_signals:
+            self._forward(number)
 
     def pump(self, take: Callable[[int, bytes], None], also: Mapping[int, Callable[[], None]]) -> int:
         """Hand over output until the child ends, and give its status. `also` is other descriptors to serve."""
         while True:
             if self._step(take, also, None):
-                for number in os.read(self._wakeup, 256):
-                    self._forward(number)
                 pid, status = os.waitpid(self._pid, os.WNOHANG)
                 if pid:
+                    self._pid = 0
                     break
         # One read of each pipe takes all that the child itself left there, however slow our reader is.
         self._step(take, also, 0, size=1 << 20)
         deadline = time.monotonic() + _GRACE_SECONDS
         while self._readers and (left := deadline - time.monotonic()) > 0:
-            if self._step(take, also, left):
-                os.read(self._wakeup, 256)
+            self._step(take, also, left)
         code = os.waitstatus_to_exitcode(status)
         return code if code >= 0 else 128 - code
 
     def pump_background(self, take: Callable[[int, bytes], None], also: Mapping[int, Callable[[], None]]) -> None:
         """Serve the pipes until the last background process lets go of them, lest it die of SIGPIPE."""
         while self._readers:
-            if self._step(take, also, None):
-                os.read(self._wakeup, 256)
+            self._step(take, also, None)
 
     def ignore_signals(self) -> None:
         """For the process that serves the background. It ends when its writers do."""
@@ -97,9 +97,11 @@ class Child:
         """True when a signal has come."""
         ready = select.select([*self._readers, *also, self._wakeup], [], [], timeout)[0]
         for descriptor in ready:
-            if descriptor in also:
+            if descriptor == self._wakeup:
+                os.read(descriptor, 256)
+            elif descriptor in also:
                 also[descriptor]()
-            elif descriptor in self._readers:
+            else:
                 data = os.read(descriptor, size)
                 try:
                     if data:
@@ -112,8 +114,11 @@ class Child:
                 os.close(descriptor)
         return self._wakeup in ready
 
-    def _forward(self, number: int) -> None:
+    def _forward(self, number: int, _frame: object = None) -> None:
         if number not in _FORWARDED:
+            return
+        if not self._pid:
+            self._early_signals.append(number)
             return
         # A shell passes no signal on to its pipeline.
         for pid in _family(self._pid) if number in _ENDING else [self._pid]:

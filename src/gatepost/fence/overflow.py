@@ -24,7 +24,7 @@ MOST_FILES = 200
 _FORMAT = "gatepost-overflow-1"
 _NAME_LENGTH = 12
 _SHORTEST_CREDENTIAL = 8
-_LONGEST_KEY_BLOCK = 1 << 14
+_LONGEST_SECRET = 1 << 14
 
 
 class Page:
@@ -108,13 +108,13 @@ def _whole_lines(spool: Spool) -> Iterator[bytes]:
     held = b""
     for piece in spool.pieces():
         data = held + piece
-        key = data.rfind(b"-----BEGIN", -_LONGEST_KEY_BLOCK)
+        key = data.rfind(b"-----BEGIN", -_LONGEST_SECRET)
         end = data.rfind(b"\n", 0, key if key >= 0 else len(data)) + 1
         if end:
             yield data[:end]
         held = data[end:]
-    # Where the bound fell inside a word, what is left of it cannot be told for a secret.
-    yield held if spool.kept == spool.offered else held[: held.rfind(b" ") + 1]
+    # The bound may have cut a secret short, so that it no longer looks like one.
+    yield held if spool.kept == spool.offered else held[:-_LONGEST_SECRET]
 
 
 def _sweep(folder: str) -> None:

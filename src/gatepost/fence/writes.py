@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from gatepost.model.command import Command
+
 _READS = ("view", "list", "ls", "diff", "status", "checks", "watch", "download", "checkout", "clone", "trace")
 _FILE_OPTIONS = "-F -T --body-file --notes-file --description-file --template --input --recover"
 _FIELD_OPTIONS = "-F --field --form"
@@ -32,7 +34,7 @@ def checked_call(argv: Sequence[str]) -> list[str]:
     A body that can be read only once, such as a pipe, is copied, and the command gets the copy.
     """
     call = list(argv)
-    for path in _check_arguments(call):
+    for path in _check_arguments(call) or ():
         if path in _STANDARD_INPUT:
             if not os.isatty(0):
                 os.dup2(_checked_copy(0, call, "standard input"), 0)
@@ -48,33 +50,49 @@ def checked_call(argv: Sequence[str]) -> list[str]:
 
 def check_script(script: str, *, by_path_only: bool = False) -> None:
     """Refuse on what shell text shows before it runs. `by_path_only` leaves to the shims the calls that reach them."""
-    for command in parse(script).commands:
+    commands = parse(script).commands
+    for index, command in enumerate(commands):
         if command.name not in FORGES or (by_path_only and "/" not in command.words[0]):
             continue
-        for path in _check_arguments(command.words):
-            paths = [path]
-            if path in _STANDARD_INPUT:
-                _check(os.fsencode(command.stdin or ""), command.words, "standard input")
-                paths = [redirect.target for redirect in command.redirects if redirect.operator == "<"]
-            for name in paths:
-                if is_known(command.folder + name):
-                    _check_file(os.path.join(command.folder, name), command.words)
+        paths = _check_arguments(command.words)
+        if paths is None:
+            continue
+        feeders = [source for word in command.words for source in word.sources]
+        if not set(paths).isdisjoint(_STANDARD_INPUT):
+            _check(os.fsencode(command.stdin or ""), command.words, "standard input")
+            paths += [redirect.target for redirect in command.redirects if redirect.operator == "<"]
+            feeders += command.stdin.sources if command.stdin else ()
+        paths += [word for feeder in feeders if feeder.name == "cat" for word in feeder.arguments]
+        for path in paths:
+            writers = [earlier for earlier in commands[:index] if _may_change(earlier, path)]
+            # What is on the disk now says nothing about a file that the script first writes or repairs.
+            for writer in writers:
+                if writer.name in ("cat", "tee", "echo", "printf"):
+                    _check(os.fsencode(" ".join([*writer.words, writer.stdin or ""])), command.words, path)
+            if not writers and is_known(command.folder + path) and path not in _STANDARD_INPUT:
+                _check_file(os.path.join(command.folder, path), command.words)
 
 
-def _check_arguments(call: Sequence[str]) -> list[str]:
-    """Gives the files that the call takes a body from."""
+def _may_change(command: Command, path: str) -> bool:
+    if any(redirect.target == path and ">" in redirect.operator for redirect in command.redirects):
+        return True
+    return command.name != "cat" and not command.transparent and path in command.own_arguments
+
+
+def _check_arguments(call: Sequence[str]) -> list[str] | None:
+    """Gives the files that a write takes a body from, and None for any other call."""
     if os.path.basename(call[0]) not in FORGES:
-        return []
+        return None
     words = [make_word(word) for word in call[1:]]
     group, verb, *_ = *Options(words, "-R --repo").operands, "", ""
     if group == "api":
         options = Options(words, f"{_FIELD_OPTIONS} {_API_OPTIONS} --input")
         if [method.upper() for method in options.values("-X --method")][-1:] == ["GET"]:
-            return []
+            return None
         fields = [field.partition("=")[2] for field in options.values(_FIELD_OPTIONS)]
         paths = [*options.values("--input"), *(value[1:] for value in fields if value.startswith("@"))]
-    elif group == "search" or verb in _READS:
-        return []
+    elif group == "search" or verb in _READS or (call[-1] in ("-h", "--help") and len(words) <= 3):
+        return None
     elif group in ("gist", "snippet") and verb in ("create", "new"):
         paths = [*Options(words, _PASTE_OPTIONS).operands[2:]] or ["-"]
     elif group == "gist":
