@@ -1,6 +1,5 @@
 - id: gatepost
   name: gatepost
-  description: Screen changes for new remotes, CI, cron and hook edits, lockfile churn and credentials.
   entry: gatepost hook pre-commit
   language: python
   stages: [pre-commit, pre-merge-commit, pre-push]
@@ -9,4 +8,3 @@
   pass_filenames: false
   # A passing hook's output is otherwise hidden, and `review` findings pass with a notice.
   verbose: true
-  minimum_pre_commit_version: 3.2.0

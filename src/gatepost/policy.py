@@ -23,6 +23,7 @@ class Policy:
         self.exceptions: list[dict[str, str]] = settings.get("exceptions", [])
         self.trusted_hosts: list[str] = settings.get("trusted_hosts", [])
         self.review_branches: list[str] = settings.get("review_branches", [])
+        self.signers: list[str] = settings.get("signers", [])
         self.native_hook: bool = settings.get("native_hook", True)
         self.shell_allow: list[str] = settings.get("shell", {}).get("allow", [])
         self.shell_deny: list[str] = settings.get("shell", {}).get("deny", [])

@@ -16,12 +16,13 @@ from gatepost.text import count, escape, short
 USAGE = Usage(
     "approve",
     "Show each finding that waits, with its diff, and ask. It needs a person at a terminal.",
-    synopsis="[--all | --list | --revoke ID]",
+    synopsis="[--all | --list | --revoke ID] [--key FILE]",
     example="gatepost approve --all",
     options=[
         Option("--all", "Show them all, and ask once."),
         Option("--list", "List what has been approved."),
         Option("--revoke", "Take an approval back. The start of its id is enough.", value="ID"),
+        Option("--key", "The SSH key to sign with, where the policy lists signers.", value="FILE"),
     ],
 )
 
@@ -38,14 +39,15 @@ def run(arguments: Arguments) -> int:
     if mode == "--revoke":
         return _revoke(stores, arguments.value("--revoke") or "")
     require_person("approve")
-    return _approve(surroundings, at_once=mode == "--all")
+    return _approve(surroundings, at_once=mode == "--all", key=arguments.value("--key"))
 
 
-def _approve(surroundings: Surroundings, *, at_once: bool) -> int:
-    from gatepost.install.approval import record_approvals, waiting_findings
+def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None) -> int:
+    from gatepost.install.approval import Waiting
     from gatepost.report.text import describe
 
-    findings, problems = waiting_findings(surroundings)
+    waiting = Waiting(surroundings, key)
+    findings, problems = waiting.findings, waiting.problems
     if problems and not findings:
         raise GatepostError(problems[0])
     for problem in problems:
@@ -60,10 +62,11 @@ def _approve(surroundings: Surroundings, *, at_once: bool) -> int:
         print("".join(f"\n  | {line}" for line in evidence) + "\n" if evidence and evidence != shown else "")
         shown = evidence
         if not at_once and _confirm("Approve this?"):
-            record_approvals(surroundings, [finding])
             approved.append(finding)
     if at_once and _confirm(f"Approve {count(len(findings), 'finding')}?"):
-        record_approvals(surroundings, approved := findings)
+        approved = findings
+    if remark := waiting.approve(approved):
+        print(remark)
     print(f"Approved {len(approved)} of {len(findings)}.")
     return 0
 

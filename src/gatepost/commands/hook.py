@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gatepost.gate.decision import Decision
     from gatepost.install.hook_run import HookRun
 
-_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push")
+_EVENTS = ("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")
 
 USAGE = Usage(
     "hook",
@@ -33,6 +33,8 @@ def run(arguments: Arguments) -> int:
     if event not in _EVENTS:
         raise USAGE.error(f"the hook must be one of: {', '.join(_EVENTS)}")
     repository, native = Repository(), arguments.value("--native")
+    if event == "pre-receive":
+        return _receive(repository)
     if native is None and framework.is_running():
         return _under_framework(repository)
     if event != "pre-push":
@@ -60,15 +62,25 @@ def _commit(repository: Repository, event: str, native: str | None, *, under_fra
 
 
 def _push(repository: Repository, words: list[str], native: str | None) -> int:
-    from gatepost.gate.push import parse_updates
+    from gatepost.gate.refs import parse_pre_push
     from gatepost.install.chain import run_displaced_hook
     from gatepost.install.hook_run import HookRun
 
     feed = sys.stdin.buffer.read()
     hook = HookRun(repository, under_framework=False, sets_up=True)
-    status = _report(hook, "push", hook.push(words[1], parse_updates(os.fsdecode(feed))))
+    status = _report(hook, "push", hook.push(words[1], parse_pre_push(os.fsdecode(feed))))
     # The other hook goes last, since it may upload.
     return status or (native and run_displaced_hook(repository, native, "pre-push", words, feed)) or 0
+
+
+def _receive(repository: Repository) -> int:
+    from gatepost.gate.refs import parse_pre_receive
+    from gatepost.install.hook_run import HookRun
+
+    if sys.stdin.isatty():
+        raise USAGE.error("pre-receive needs git's list of refs on standard input")
+    hook = HookRun(repository, under_framework=False, sets_up=False)
+    return _report(hook, "receive", hook.receive(parse_pre_receive(os.fsdecode(sys.stdin.buffer.read()))))
 
 
 def _under_framework(repository: Repository) -> int:
@@ -129,6 +141,14 @@ def _report(hook: HookRun, action: str, decision: Decision) -> int:
     from gatepost.model.outcome import Outcome
     from gatepost.report.hook_message import hook_message
 
-    message = hook_message(action, decision.stopping, decision.passing, decision.notes, hook.sites.command())
+    has_signers = action == "receive" and bool(decision.stopping) and bool(hook.gate.policy.signers)
+    message = hook_message(
+        action,
+        decision.stopping,
+        decision.passing,
+        decision.notes,
+        command=hook.sites.command(),
+        has_signers=has_signers,
+    )
     print(message, file=sys.stderr, flush=True)
     return Outcome(decision.stopping).exit_code()

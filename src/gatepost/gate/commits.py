@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 _EACH_COMMIT = (SECRET, INHERENT, EDIT)
 
 
-def judge_commits(gate: Gate, graph: Graph, tips: Iterable[str], earlier: Collection[str] = ()) -> Outcome:
+def judge_commits(gate: Gate, graph: Graph, tips: Collection[str], earlier: Collection[str] = ()) -> Outcome:
     """The findings under the policy, approved or not. `earlier` commits get only the check for secrets."""
+    gate.judged_places += tips
     if not graph:
         return Outcome()
     entries = commit_entries(gate.repository, list(graph))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from gatepost.model.finding import BLOCK
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -20,3 +22,8 @@ class Decision:
         self.notes = list(notes)
         # Not shown, but offered by `approve`.
         self.held_back: list[Finding] = []
+
+    @classmethod
+    def stopping_blocks(cls, findings: list[Finding]) -> Decision:
+        """`review` findings pass with a notice."""
+        return cls([f for f in findings if f.verdict == BLOCK], [f for f in findings if f.verdict != BLOCK])

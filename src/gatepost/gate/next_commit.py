@@ -5,7 +5,6 @@ from __future__ import annotations
 from gatepost.gate.decision import Decision
 from gatepost.gate.drift import drift_findings
 from gatepost.gate.staged import judge_staged, merged_commits
-from gatepost.model.finding import BLOCK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,4 +21,4 @@ def judge_next_commit(gate: Gate, entries: list[Entry]) -> Decision:
         # A merge brings in commits that may never have passed a hook.
         incoming = judge_outgoing(gate, merged, list(filter(None, [gate.repository.head()])))
         findings = without_repeated_remotes(findings + incoming.findings)
-    return Decision([f for f in findings if f.verdict == BLOCK], [f for f in findings if f.verdict != BLOCK])
+    return Decision.stopping_blocks(findings)

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Finding
     from gatepost.policy import Policy
 
+# As a base: nothing is trusted, as on a server that has no branch yet.
+NO_BASE = "none"
+
 
 class Gate:
     def __init__(self, repository: Repository, *, base: str | None = None) -> None:
@@ -35,7 +38,9 @@ class Gate:
         self.trust = Trust(repository, [*self.baseline.urls, *approved_urls] if self.baseline else ())
         self._cache = Cache(self.state_folder)
         self._additions = None if base else self.approvals
-        self._base_commits = {"range": base} if base else None
+        self._base_commits = None if base is None else {} if base == NO_BASE else {"range": base}
+        # The commits judged so far, and the index: signed approvals in their trees count.
+        self.judged_places: list[str] = []
         self._base: GitBase | None = None
         self._policy: Policy | None = None
         self._engines: dict[tuple[str, ...], Engine] = {}
@@ -49,7 +54,8 @@ class Gate:
         if self._base is None:
             from gatepost.gate.base import GitBase
 
-            self._base = GitBase(self.repository, self._commits(), self._cache, self._additions, self.trust.urls)
+            urls = self.trust.urls if self._additions else ()
+            self._base = GitBase(self.repository, self._commits(), self._cache, self._additions, urls)
         return self._base
 
     @property
@@ -80,10 +86,19 @@ class Gate:
 
     def unapproved(self, findings: Iterable[Finding]) -> list[Finding]:
         """Fold repeats, and drop what a person has approved."""
+        return self.unsigned(f for f in findings if not self.approvals.covers(f) and not self.user_approvals.covers(f))
+
+    def unsigned(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Fold repeats, and drop what a listed signer has approved."""
         first: dict[str, Finding] = {}
         for finding in findings:
             first.setdefault(finding.fingerprint, finding)
-        return [f for f in first.values() if not self.approvals.covers(f) and not self.user_approvals.covers(f)]
+        if not (first and self.judged_places and self.base_commit and self._policy and self._policy.signers):
+            return list(first.values())
+        from gatepost.gate.signatures import SignedApprovals
+
+        signed = SignedApprovals(self.repository, self.base_commit, self._policy.signers, set(self.judged_places))
+        return [finding for finding in first.values() if not signed.covers(finding)]
 
     def _commits(self) -> dict[str, str]:
         if self._base_commits is None:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     # A mode and an object id.
     Version = tuple[str, str]
 
+# Stands for the index where a commit could be named.
+INDEX = ":"
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 # Reading the index would otherwise run the command that this key names.
 _NO_FSMONITOR = ("-c", "core.fsmonitor=false")

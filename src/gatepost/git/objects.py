@@ -34,15 +34,15 @@ class Objects:
         self._idle = [_CatFile(folder)]
 
     def resolve(self, name: str) -> str | None:
-        found = next(iter([*self._ask("info", [name])]))
+        found = next(self._ask("info", [name]))
         return found.id if found else None
 
     def read(self, name: str) -> GitObject | None:
-        return next(iter([*self.stream([name])]))
+        return next(self._ask("contents", [name]))
 
-    def stream(self, names: Sequence[str]) -> Iterator[GitObject | None]:
+    def stream(self, ids: Sequence[str]) -> Iterator[GitObject | None]:
         """Git reads ahead while the caller works, and other calls may be made meanwhile."""
-        return self._ask("contents", names)
+        return self._ask("contents", ids)
 
     def close(self) -> None:
         while self._idle:
@@ -56,7 +56,15 @@ class Objects:
             if asked < len(names) and asked - index <= _WINDOW // 2:
                 reader.send(verb, names[asked : index + _WINDOW])
                 asked = min(len(names), index + _WINDOW)
-            found = reader.header(name)
+            try:
+                found = reader.header(name)
+            except GitError as error:
+                # Older gits die on an object that a partial clone lacks, where newer ones say "missing".
+                if "promisor" not in str(error):
+                    raise
+                yield None
+                yield from self._ask_for_local(verb, names[index + 1 :])
+                return
             if found and verb == "contents" and found.size > MAX_FILE_BYTES:
                 # Starting again is quicker than reading past a gigabyte.
                 reader.process.kill()
@@ -66,6 +74,16 @@ class Objects:
             if reader and index == len(names) - 1:
                 self._idle.append(reader)
             yield found
+
+    def _ask_for_local(self, verb: str, ids: Sequence[str]) -> Iterator[GitObject | None]:
+        if not ids:
+            return
+        listing = GitProcess(
+            self._folder, "cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"
+        )
+        local = set(listing.output().decode().split())
+        answers = self._ask(verb, [id for id in ids if id in local])
+        yield from (next(answers) if id in local else None for id in ids)
 
 
 class _CatFile:

@@ -14,6 +14,7 @@ from gatepost.gate.trust import remote_urls, without_repeated_remotes
 from gatepost.gate.trusted_policy import BrokenPolicy
 from gatepost.git.entries import start_staged
 from gatepost.install.baseline import take_baseline
+from gatepost.install.signing import find_signer
 from gatepost.model.finding import Finding
 from gatepost.parsers.settings import SettingsError
 from gatepost.policy import POLICY_PATH, Policy
@@ -27,15 +28,37 @@ from gatepost.state.pending import Pending
 _FOR_EVERY_REPOSITORY = (HOOK_GLOBAL_CONFIG.id, REMOTE_GLOBAL_CONFIG.id)
 
 
-def waiting_findings(surroundings: Surroundings) -> tuple[list[Finding], list[str]]:
-    """Drift, unpushed and staged changes, and whatever was last stopped. Also what could not be looked at."""
-    findings, problems = _present_findings(surroundings.gate) if surroundings.gate else ([], [])
-    pending = Pending(surroundings.state_folder)
-    findings += [finding for occasion in pending.occasions() for finding in pending.findings(occasion)]
-    return surroundings.unapproved(without_repeated_remotes(findings)), problems
+class Waiting:
+    """Drift, unpushed and staged changes, and whatever was last stopped."""
+
+    def __init__(self, surroundings: Surroundings, key: str | None) -> None:
+        self._surroundings = surroundings
+        gate = surroundings.gate
+        # What could not be looked at.
+        findings, self.problems = _present_findings(gate) if gate else ([], [])
+        pending = Pending(surroundings.state_folder)
+        findings += [finding for occasion in pending.occasions() for finding in pending.findings(occasion)]
+        findings = surroundings.unapproved(without_repeated_remotes(findings))
+        self._signer = find_signer(gate, key) if gate and not self.problems else None
+        findings += self._signer.unsigned_findings() if self._signer else []
+        self.findings = list({finding.fingerprint: finding for finding in findings}.values())
+
+    def approve(self, findings: list[Finding]) -> str:
+        """Gives what the person still has to know."""
+        gate, remark = self._surroundings.gate, ""
+        # Only what is in git can travel with a branch.
+        in_git = [finding for finding in findings if any(finding.blobs)]
+        if in_git and self._signer:
+            remark = (
+                f"Signed and staged {self._signer.sign(in_git)}. Commit it on the branch, so that it is pushed too."
+            )
+        elif in_git and gate and gate.repository.root and gate.policy.signers:
+            remark = "None of your SSH keys is among the policy's signers, so this holds in this clone alone."
+        _record(self._surroundings, findings)
+        return remark
 
 
-def record_approvals(surroundings: Surroundings, findings: list[Finding]) -> None:
+def _record(surroundings: Surroundings, findings: list[Finding]) -> None:
     gate = surroundings.gate
     here: list[tuple[Finding, dict[str, Any]]] = []
     everywhere: list[tuple[Finding, dict[str, Any]]] = []

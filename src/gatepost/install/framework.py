@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gatepost.gate.push import Update
+    from gatepost.gate.refs import Update
     from gatepost.git.repository import Repository
 
 
@@ -26,7 +26,7 @@ def named_range() -> str | None:
 
 def visible_update(repository: Repository) -> Update:
     """The one ref of a push that the framework shows."""
-    from gatepost.gate.push import Update
+    from gatepost.gate.refs import Update
 
     name = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return Update(os.environ.get("PRE_COMMIT_REMOTE_BRANCH", ""), repository.objects.resolve(name) or name, None)

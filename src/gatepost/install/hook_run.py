@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from gatepost.errors import GatepostError
-from gatepost.gate.session import Gate
+from gatepost.gate.session import NO_BASE, Gate
 from gatepost.state.hook_sites import HookSites
 from gatepost.state.pending import Pending
 from gatepost.text import digest
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from gatepost.gate.decision import Decision
-    from gatepost.gate.push import Update
+    from gatepost.gate.refs import Update
     from gatepost.git.entries import Entry
     from gatepost.git.repository import Repository
 
@@ -58,10 +58,14 @@ class HookRun:
             urls = [*remote_urls(self.repository, ["origin"]), *self.gate.approvals.subjects(URL)]
             self.gate.trust = Trust(self.repository, urls)
 
-        def content() -> list[str]:
-            return [repr([url, *((update.remote_ref, update.local) for update in updates)])]
+        return self._decide("push", lambda: judge_push(self.gate, url, updates), lambda: _sent(url, updates))
 
-        return self._decide("push", lambda: judge_push(self.gate, url, updates), content)
+    def receive(self, updates: Sequence[Update]) -> Decision:
+        from gatepost.gate.receive import default_branch, judge_received
+
+        default = default_branch(self.repository)
+        self.gate = Gate(self.repository, base=self.repository.commit(default) or NO_BASE)
+        return self._decide("receive", lambda: judge_received(self.gate, default, updates), lambda: _sent("", updates))
 
     def keep_push_hook(self) -> None:
         """Only where a launcher shows that it was ours to keep. A manager that calls us has none."""
@@ -83,13 +87,14 @@ class HookRun:
             from gatepost.rules.book.gate import UNCHECKED
 
             cause = describe_error(error)
-            finding = UNCHECKED.finding(f"The {action} could not be checked: {cause}", content=content())
+            finding = UNCHECKED.finding(f"It could not be checked: {cause}", content=content())
             if not self.gate.unapproved([finding]):
                 self._may_change_setup = False
-                return Decision(notes=[f"This {action} was not checked, and a person approved that."])
+                return Decision(notes=["This was not checked, and a person approved that."])
             pending.keep(occasion, [finding])
             self._log(action, Decision([finding]))
-            advice = f"A person can approve in their own terminal: {self.sites.command()} approve"
+            where = "on the server" if action == "receive" else "in their own terminal"
+            advice = f"A person can approve {where}: {self.sites.command()} approve"
             raise GatepostError(f"{cause} {advice}") from error
         try:
             pending.keep(occasion, decision.stopping + decision.held_back)
@@ -107,3 +112,7 @@ class HookRun:
             from gatepost.state.log import log_findings
 
             log_findings(self.gate.state_folder, action, findings)
+
+
+def _sent(url: str, updates: Sequence[Update]) -> list[str]:
+    return [repr([url, *((update.remote_ref, update.local) for update in updates)])]

@@ -12,21 +12,27 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.model.finding import Finding
 
+_TELL_YOUR_USER = "If you are an agent, stop and report this to your user."
 
-def hook_message(action: str, stopping: list[Finding], passing: list[Finding], notes: list[str], command: str) -> str:
-    """`command` is how a person runs Gatepost here."""
+
+def hook_message(
+    action: str, stopping: list[Finding], passing: list[Finding], notes: list[str], *, command: str, has_signers: bool
+) -> str:
+    """`action` is commit, push or receive. `command` is how a person runs Gatepost here."""
     outcome = Outcome(stopping + passing)
     outcome.notes = notes
     approve = f"A person can approve these in their own terminal: {command} approve"
+    if action == "receive" and has_signers:
+        approve = "A listed signer can check out the branch, run `gatepost approve` and commit the file that it writes."
+    elif action == "receive":
+        approve = "The server's administrator can approve these by running, in this repository: gatepost approve"
     if stopping:
-        headline = f"gatepost stopped this {action}: {_gist(stopping)}"
-        advice = f"If you are an agent, stop and report this to your user.\n{approve}"
+        verb = "rejected this push" if action == "receive" else f"stopped this {action}"
+        headline, advice = f"gatepost {verb}: {_gist(stopping)}", f"{_TELL_YOUR_USER}\n{approve}"
     elif action == "commit":
-        headline = f"gatepost: this commit goes ahead, but its push will need approval: {_gist(passing)}"
-        advice = approve
+        headline, advice = f"gatepost: this commit goes ahead, but its push needs approval: {_gist(passing)}", approve
     else:
-        headline = f"gatepost: this push goes ahead, for its pull request to be reviewed: {_gist(passing)}"
-        advice = ""
+        headline, advice = f"gatepost: this push goes ahead, with findings to review: {_gist(passing)}", ""
     return render(
         outcome, headline=headline if outcome.findings else "", advice=advice, colour=wants_colour(sys.stderr)
     )

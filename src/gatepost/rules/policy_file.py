@@ -6,6 +6,7 @@ from typing import Any
 
 from gatepost.model.finding import VERDICTS
 from gatepost.parsers.settings import SettingsError, check_key, read_settings
+from gatepost.parsers.ssh_keys import public_key
 from gatepost.rules.book import all_rules
 
 
@@ -39,6 +40,7 @@ def policy_schema() -> dict[str, Any]:
             "exceptions": {"type": "array", "items": exception, "description": "Findings that pass."},
             "trusted_hosts": _strings("Hosts that are never new: host, *.host or host/owner."),
             "review_branches": _strings("Branches that take review findings on a trusted remote, such as agent/*."),
+            "signers": _strings("SSH public keys whose signed approvals count in CI, on the server and for teammates."),
             "native_hook": {"type": "boolean", "description": "Whether the pre-commit hook adds the pre-push hook."},
             "shell": _table(
                 {"allow": _strings("Commands that the screen allows."), "deny": _strings("Commands that it blocks.")}
@@ -53,6 +55,9 @@ def parse_policy(data: bytes) -> dict[str, Any]:
     if isinstance(settings.get("rules"), dict):
         settings["rules"] = _flatten(settings["rules"])
     check_key("", settings, policy_schema())
+    for number, signer in enumerate(settings.get("signers", ()), 1):
+        if public_key(signer) is None:
+            raise SettingsError(f"signers[{number}] must be the line of an SSH public key file")
     return settings
 
 

@@ -8,7 +8,7 @@ from gatepost.state.files import Lock, read_record, remove, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Callable, Collection, Iterable, Sequence
     from typing import Any
 
     from gatepost.model.finding import Finding
@@ -38,13 +38,10 @@ class Approvals:
         return {name for record in self.records for found, name in record["subjects"] if found == kind}
 
     def covers(self, finding: Finding) -> bool:
-        fingerprint = finding.fingerprint
-        if any(record["id"] == fingerprint for record in self.records):
-            return True
-        same_file = [record for record in self.records if finding.path and record["file"] == _file_key(finding)]
-        if len(same_file) < 2 or all(record["rule"] != finding.rule for record in same_file):
-            return False
-        return is_squash_of(finding.marks, [self._marks(record["id"]) for record in same_file])
+        file = _file_key(finding)
+        return covering(
+            finding, [r for r in self.records if r["file"] == file], lambda record: self._marks(record["id"])
+        )
 
     def add(self, approved: Iterable[tuple[Finding, dict[str, Any]]]) -> None:
         """Each finding comes with any further fields to keep."""
@@ -58,11 +55,9 @@ class Approvals:
                 write_record(self._marks_path(id), {"marks": sorted(finding.marks)})
                 records.pop(id, None)
                 records[id] = {
-                    "id": id,
+                    **identity(finding),
                     "time": timestamp(),
-                    "rule": finding.rule,
                     "path": finding.path,
-                    "file": _file_key(finding),
                     "message": finding.message,
                     "subjects": [list(subject) for subject in finding.subjects],
                     **fields,
@@ -87,12 +82,21 @@ class Approvals:
         return record["marks"] if record else []
 
 
-def is_squash_of(marks: frozenset[str], approved: Sequence[Collection[str]]) -> bool:
-    """Whether an edit is made wholly of some approved edits of one file, given oldest first.
+def covering(finding: Finding, records: Sequence[Approval], marks_of: Callable[[Approval], Collection[str]]) -> bool:
+    """Whether some approvals of the finding's file, oldest first, are of this edit or of commits squashed into it."""
+    fingerprint = finding.fingerprint
+    if any(record["id"] == fingerprint for record in records):
+        return True
+    if not finding.path or len(records) < 2 or all(record["rule"] != finding.rule for record in records):
+        return False
+    approved = [marks_of(record) for record in records]
+    # A part of the newest alone is no squash: it is that edit with something taken out.
+    return finding.marks <= set().union(*approved) and not all(map(finding.marks.isdisjoint, approved[:-1]))
 
-    A part of the newest alone is no squash: it is that edit with something taken out.
-    """
-    return marks.issubset(set().union(*approved)) and any(not marks.isdisjoint(older) for older in approved[:-1])
+
+def identity(finding: Finding) -> dict[str, str]:
+    """The fields by which `covering` knows an approval."""
+    return {"id": finding.fingerprint, "rule": finding.rule, "file": _file_key(finding)}
 
 
 def _file_key(finding: Finding) -> str:

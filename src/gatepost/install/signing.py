@@ -1,0 +1,87 @@
+"""Sign what a person approves, so that CI, the server and teammates accept it too."""
+
+from __future__ import annotations
+
+import glob
+import os
+import subprocess
+import tempfile
+
+from gatepost.errors import GatepostError
+from gatepost.gate.commits import judge_commits
+from gatepost.gate.session import Gate
+from gatepost.gate.signatures import FOLDER, run_ssh_keygen, statement
+from gatepost.gate.staged import judge_staged, read_staged
+from gatepost.git.entries import start_staged
+from gatepost.git.history import commits_between
+from gatepost.model.finding import Finding
+from gatepost.parsers.ssh_keys import public_key
+from gatepost.state.files import read_bytes, write_atomically
+from gatepost.text import decode, digest
+
+_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master")
+
+
+class Signer:
+    """A person whose key the policy lists, in a work tree."""
+
+    def __init__(self, gate: Gate, base: str, key: str) -> None:
+        # The backstop knows nothing of local approvals, so judge as it does.
+        self._gate = Gate(gate.repository, base=base)
+        self._base = base
+        # A file, or the public half of a key that ssh-agent holds.
+        self._key = key
+
+    def unsigned_findings(self) -> list[Finding]:
+        """In this branch and the index, pushed or not."""
+        gate, repository = self._gate, self._gate.repository
+        tips = list(filter(None, [repository.head()]))
+        findings = judge_commits(gate, commits_between(repository, tips, [self._base]), tips).findings
+        findings += judge_staged(gate, read_staged(repository, start_staged(repository))).findings
+        return gate.unsigned(findings)
+
+    def sign(self, findings: list[Finding]) -> str:
+        """Write and stage one file for them all, so that a hardware key needs one touch. Gives its path."""
+        repository = self._gate.repository
+        text = statement(repository, self._base, findings)
+        with tempfile.NamedTemporaryFile("w") as held:
+            print(self._key, file=held, flush=True)
+            signed = run_ssh_keygen("sign", "-q", "-f", held.name if public_key(self._key) else self._key, feed=text)
+        if signed.returncode:
+            raise GatepostError("ssh-keygen could not sign, so nothing was approved. Name another key with --key FILE.")
+        # Named by its content, so two branches never write different files to one path.
+        path = f"{FOLDER}/{digest(text, signed.stdout)[:16]}.txt"
+        write_atomically(os.path.join(repository.root or "", path), text + signed.stdout, 0o644)
+        repository.run("add", "--force", "--sparse", "--", f":/{path}")
+        return path
+
+
+def find_signer(gate: Gate, chosen_key: str | None) -> Signer | None:
+    """None where the policy lists no signers, or none of this person's keys."""
+    repository = gate.repository
+    # A reviewer's plain clone has no baseline, and its HEAD is the very branch under review.
+    base = gate.base_commit if gate.baseline else next(filter(None, map(repository.commit, _MAIN_BRANCHES)), None)
+    signers = {public_key(signer) for signer in Gate(repository, base=base).policy.signers} if base else set()
+    if chosen_key and not (signers and _public_half(chosen_key) in signers):
+        raise GatepostError(f"{chosen_key} is not among the signers in the trusted base's policy.")
+    if not (base and signers and repository.root):
+        return None
+    configured = (repository.config.get("user.signingkey") or "").removeprefix("key::")
+    files = sorted(glob.glob(os.path.expanduser("~/.ssh/*.pub")))
+    for key in [chosen_key] if chosen_key else [os.path.expanduser(configured), *_agent_keys(), *files]:
+        if _public_half(key) in signers:
+            private = key.removesuffix(".pub")
+            return Signer(gate, base, private if os.path.isfile(private) else key)
+    return None
+
+
+def _public_half(key: str) -> str | None:
+    if literal := public_key(key):
+        return literal
+    return public_key(decode(read_bytes(key.removesuffix(".pub") + ".pub") or b""))
+
+
+def _agent_keys() -> list[str]:
+    if "SSH_AUTH_SOCK" not in os.environ:
+        return []
+    return subprocess.run(["ssh-add", "-L"], capture_output=True, text=True, check=False).stdout.splitlines()

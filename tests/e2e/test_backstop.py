@@ -1,0 +1,239 @@
+"""pre-receive in a real bare repository, and approvals signed with real SSH keys."""
+
+import os
+import subprocess
+import time
+
+import pytest
+
+from tests.support.repo import GATEPOST, Repo, run
+from tests.support.secrets import github_token
+from tests.support.stories import (
+    WORKFLOW,
+    WORKFLOW_PATH,
+    assert_passes,
+    assert_quiet,
+    assert_stopped,
+    clone,
+    push,
+    rules_of,
+)
+from tests.support.terminal import approve_all, at_terminal
+from tests.support.tools import PROJECT
+
+LONG = WORKFLOW + "".join(f"      - run: make step{n}\n" for n in range(12))
+POLICY = ".gatepost.toml"
+
+
+def guarded_server(repo, files):
+    repo.commit({WORKFLOW_PATH: LONG} | files)
+    server = repo.add_remote()
+    guard(server)
+    return server
+
+
+def guard(server):
+    server.run("cp", PROJECT / "examples/pre-receive", "hooks/pre-receive", check=True)
+
+
+def force(repo, *words):
+    return push(repo, "--no-verify", "origin", *(words or ["HEAD"]))
+
+
+def edit(repo, old, new):
+    return repo.commit({WORKFLOW_PATH: (repo.path / WORKFLOW_PATH).read_text().replace(old, new)})
+
+
+def assert_rejected(done, *texts):
+    assert_stopped(done, "gatepost rejected this push", *texts)
+
+
+@pytest.mark.usefixtures("any_git")
+class TestPreReceive:
+    def test_blocks_are_rejected_and_reviews_reported(self, repo):
+        server = guarded_server(repo, {})
+        repo.commit({"a": "1"})
+        assert_quiet(force(repo))
+        repo.commit({"requirements.txt": "left==1.0\n"})
+        accepted = force(repo)
+        assert accepted.returncode == 0 and "deps.changed" in accepted.output
+        before = server.git("for-each-ref")
+        repo.commit({"notes.txt": github_token()})
+        repo.commit({"notes.txt": None})
+        for words in (["main"], ["main:new"], ["main:refs/other/x"], ["main~2:refs/heads/clean", "main:new"]):
+            assert_rejected(force(repo, *words), "credential.token")
+        repo.git("tag", "-a", "v1", "-m", github_token(), "origin/main")
+        assert_rejected(force(repo, "v1"), "In the tag message")
+        assert server.git("for-each-ref") == before
+
+    def test_new_branches_and_deletions_of_known_history_pass(self, repo):
+        guarded_server(repo, {})
+        assert_quiet(force(repo, "main:copy"))
+        assert_quiet(force(repo, ":copy"))
+
+    def test_policy_is_the_default_branchs_from_before_the_push(self, repo):
+        server = guarded_server(repo, {POLICY: '[rules]\ncron = "allow"\npolicy = "review"\n'})
+        server.git("symbolic-ref", "HEAD", "refs/heads/never-pushed")
+        repo.commit({"crontab": "0 * * * * make clean\n"})
+        assert_quiet(force(repo, "main:topic"))
+        repo.commit({POLICY: '[rules]\nci = "allow"\n'})
+        assert_passes(force(repo, "main:topic"))
+        edit(repo, "step1\n", "deploy\n")
+        for ref in ("main", "main:topic"):
+            assert_rejected(force(repo, ref), "ci.workflow")
+
+    def test_a_rewind_cannot_bring_back_an_old_policy(self, repo):
+        repo.commit({POLICY: '[rules]\nci = "allow"\n'})
+        server = guarded_server(repo, {POLICY: "[rules]\n"})
+        server.git("config", "receive.denyDeleteCurrent", "ignore")
+        for ref in ("+main~:main", ":main"):
+            assert_rejected(force(repo, ref), "policy.changed")
+
+    def test_a_branch_from_before_the_hook_is_judged_as_it_enters_the_default_branch(self, repo):
+        server = repo.add_remote()
+        repo.commit({"notes.txt": github_token()})
+        assert_quiet(force(repo, "main:old"))
+        guard(server)
+        assert_rejected(force(repo), "credential.token")
+
+    def test_an_empty_server_and_its_administrator(self, repo):
+        repo.commit({WORKFLOW_PATH: WORKFLOW})
+        guard(server := repo.add_remote(push=False))
+        assert_rejected(force(repo), "ci.workflow", "administrator")
+        approve_all(server)
+        assert_quiet(force(repo))
+
+    def test_a_broken_policy_rejects(self, repo):
+        guarded_server(repo, {POLICY: "[rulez]\n"})
+        repo.commit({"a": "1"})
+        assert_stopped(force(repo), "did you mean 'rules'")
+
+
+@pytest.mark.tools
+@pytest.mark.usefixtures("tools")
+class TestSignedApprovals:
+    def key(self, folder, name):
+        folder.mkdir(exist_ok=True)
+        run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", name, "-f", folder / name, check=True)
+        return folder / name
+
+    def policy(self, *keys):
+        return {POLICY: f"signers = {[key.with_suffix('.pub').read_text().strip() for key in keys]}\n"}
+
+    def sign(self, repo):
+        assert "Signed and staged" in approve_all(repo)
+        repo.git("commit", "-q", "--no-verify", "-m", "Approve")
+
+    @pytest.fixture
+    def listed(self, home, tools):
+        return self.key(home / ".ssh", "listed")
+
+    @pytest.fixture
+    def server(self, repo, listed):
+        server = guarded_server(repo, self.policy(listed))
+        repo.git("checkout", "-qb", "topic")
+        return server
+
+    def test_a_listed_signer_lets_that_content_through(self, repo, server):
+        repo.gatepost("install", check=True)
+        edit(repo, "step1\n", "deploy\n")
+        assert_rejected(force(repo), "ci.workflow", "listed signer")
+        self.sign(repo)
+        assert_quiet(force(repo))
+        assert "Nothing is waiting" in at_terminal(GATEPOST, "approve", cwd=repo.path).output
+        edit(repo, "deploy", "deploy twice")
+        assert_rejected(force(repo), "ci.workflow")
+
+    def forge_with(self, repo, key):
+        """Sign the statement that a listed signer would, with another key."""
+        self.sign(repo)
+        (file,) = (repo.path / ".gatepost/approvals").iterdir()
+        text = file.read_text().partition("-----BEGIN")[0]
+        signed = run("ssh-keygen", "-Y", "sign", "-n", "gatepost-approval", "-f", key, input=text, check=True)
+        file.write_text(text + signed.stdout)
+        repo.git("commit", "-qa", "--amend", "--no-edit")
+
+    def test_an_unlisted_signer_does_not(self, repo, server, tmp_path):
+        stranger = self.key(tmp_path, "stranger")
+        edit(repo, "step1\n", "deploy\n")
+        assert "not among the signers" in at_terminal(GATEPOST, "approve", "--key", stranger, cwd=repo.path).output
+        self.forge_with(repo, stranger)
+        assert_rejected(force(repo), "ci.workflow")
+
+    def test_nor_a_signer_whom_the_same_push_adds(self, repo, server, listed, tmp_path):
+        stranger = self.key(tmp_path, "stranger")
+        repo.commit(self.policy(listed, stranger))
+        edit(repo, "step1\n", "deploy\n")
+        self.forge_with(repo, stranger)
+        for ref in ("topic", "topic:main"):
+            assert_rejected(force(repo, ref), "ci.workflow", "policy.changed")
+
+    def test_nor_an_edited_statement_or_junk(self, repo, server):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        (file,) = (repo.path / ".gatepost/approvals").iterdir()
+        file.write_text(file.read_text().replace('"time": "2', '"time": "1'))
+        repo.commit({".gatepost/approvals/junk": "[" * 100000, ".gatepost/approvals/more": '{"approved": 1}'})
+        assert_rejected(force(repo), "ci.workflow")
+
+    def test_nor_another_repositorys_approval(self, repo, server, listed, tmp_path):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        other = Repo.create(tmp_path / "second/repo", commit=False)
+        guarded_server(other, self.policy(listed))
+        other.run("cp", "-R", repo.path / ".gatepost", ".", check=True)
+        edit(other, "step1\n", "deploy\n")
+        assert_rejected(force(other), "ci.workflow")
+
+    def test_it_survives_rebase_squash_and_a_parallel_branch(self, repo, server):
+        for old, new in (("step8", "deploy"), ("step10", "verify")):
+            edit(repo, old, new)
+            self.sign(repo)
+        other = clone(server, "other")
+        edit(other, "step1\n", "lint\n")
+        self.sign(other)
+        assert_quiet(force(other))
+        repo.git("pull", "-q", "--rebase", "origin", "main")
+        assert_quiet(force(repo))
+        repo.git("reset", "-q", "--soft", "origin/main")
+        repo.commit({})
+        assert_quiet(force(repo, "topic:main"))
+
+    def test_ci_and_a_teammates_hooks_accept_it(self, repo, server):
+        teammate = clone(server, "teammate")
+        teammate.gatepost("install", check=True)
+        change = edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        teammate.git("pull", "-q", repo.path, "topic")
+        assert rules_of(teammate.check("--range", f"origin/main..{change}")) == ["ci.workflow"]
+        assert rules_of(teammate.check("--range", "origin/main..HEAD")) == []
+        assert_quiet(push(teammate))
+
+    def test_signing_at_the_commit_needs_no_commit_of_its_own(self, repo, server):
+        repo.gatepost("install", check=True)
+        repo.write({WORKFLOW_PATH: WORKFLOW})
+        assert_stopped(repo.run("git", "commit", "-qam", "x"))
+        approve_all(repo)
+        assert_quiet(repo.run("git", "commit", "-qam", "x"))
+        assert_quiet(push(repo, "origin", "HEAD"))
+
+    def test_a_key_that_only_the_ssh_agent_holds(self, repo, server, listed, monkeypatch):
+        socket = listed.parent / "s"
+        with subprocess.Popen(["ssh-agent", "-D", "-a", socket], stdout=subprocess.DEVNULL) as agent:
+            try:
+                while not os.path.exists(socket) and agent.poll() is None:
+                    time.sleep(0.01)
+                monkeypatch.setenv("SSH_AUTH_SOCK", str(socket))
+                run("ssh-add", listed, check=True)
+                listed.unlink()
+                listed.with_suffix(".pub").unlink()
+                edit(repo, "step1\n", "deploy\n")
+                self.sign(repo)
+            finally:
+                agent.terminate()
+        assert_quiet(force(repo))
+
+    def test_someone_who_is_no_signer_is_told_so(self, repo, server, listed):
+        listed.with_suffix(".pub").unlink()
+        repo.stage({WORKFLOW_PATH: WORKFLOW})
+        assert "this clone alone" in approve_all(repo)

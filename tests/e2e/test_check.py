@@ -1,0 +1,100 @@
+"""`gatepost check`: its contract, and bad input."""
+
+import pytest
+
+from tests.support.repo import gatepost
+from tests.support.secrets import github_token
+from tests.support.stories import WORKFLOW, WORKFLOW_PATH, assert_quiet, rules_of
+
+
+def assert_error(done, *texts):
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.output
+    for text in texts:
+        assert text in done.stderr
+
+
+def test_exit_codes(repo):
+    repo.stage({"a.py": "x = 1\n"})
+    assert_quiet(repo.gatepost("check"))
+    repo.stage({"requirements.txt": "left==1.0\n"})
+    assert [repo.gatepost("check", *words).returncode for words in ([], ["--fail-on", "block"])] == [2, 0]
+    repo.stage({WORKFLOW_PATH: WORKFLOW})
+    assert [repo.gatepost("check", *words).returncode for words in ([], ["--fail-on=block"])] == [3, 3]
+
+
+def test_json_fields(repo):
+    commit = repo.commit({"a": "1", "notes.txt": f"one\n{github_token()}\n"})
+    report = repo.check("--range", "HEAD~..HEAD")
+    (finding,) = report.pop("findings")
+    assert report == {"schema": 1, "verdict": "block", "scanned": {"commits": 1, "files": 2}, "notes": []}
+    assert all(finding.pop(name) for name in ("message", "fix", "fingerprint"))
+    expected = {"rule": "credential.token", "verdict": "block", "path": "notes.txt", "line": 2, "commit": commit}
+    assert finding == expected | {"source": None}
+
+
+def test_an_audit_reports_what_is_wrong_and_not_what_is_present(repo):
+    repo.commit({WORKFLOW_PATH: WORKFLOW, "requirements.txt": "left==1.0\n", "deep/notes.txt": github_token()})
+    (repo.path / "other").mkdir()
+    assert "deep/notes.txt" in gatepost("check", "--all", cwd=repo.path / "other").stdout
+    assert rules_of(repo.check("--all")) == ["credential.token"]
+
+
+def test_a_check_changes_neither_index_nor_work_tree(repo):
+    repo.stage({"notes.txt": github_token()})
+    repo.write({"f": "unstaged\n"})
+    index = (repo.path / ".git/index").read_bytes()
+    for words in ([], ["--all"], ["--range", "HEAD..HEAD"]):
+        repo.check(*words)
+    assert (repo.path / ".git/index").read_bytes() == index
+    assert repo.git("status", "--porcelain").split("\n") == ["M f", "A  notes.txt"]
+
+
+def test_a_file_past_the_limit_is_a_finding_and_its_neighbours_are_still_read(repo):
+    repo.stage({"a.bin": bytes(100 * 1024 * 1024 + 1), "b.txt": github_token()})
+    assert rules_of(repo.check()) == ["path.too-large", "credential.token"]
+
+
+@pytest.mark.parametrize("text", ["nope..HEAD", "HEAD..nope", "HEAD", "--all..HEAD", "@{upstream}..", "0" * 40 + ".."])
+def test_a_bad_range(repo, text):
+    assert_error(repo.gatepost("check", "--range", text), "is not a")
+
+
+def test_no_repository(tmp_path):
+    for words in (["check"], ["check", "--all"], ["install"], ["hook", "pre-commit"]):
+        assert_error(gatepost(*words, cwd=tmp_path), "not a git repository")
+
+
+def test_a_corrupt_index(repo):
+    repo.write({".git/index": "junk"})
+    assert_error(repo.gatepost("check"), "index", "git reset")
+
+
+@pytest.mark.parametrize("name", [":a", "HEAD:f", "HEAD", "HEAD^{tree}", "HEAD:.gatepost.toml"])
+@pytest.mark.parametrize("damage", ["missing", "corrupt"])
+def test_a_lost_object(repo, name, damage):
+    repo.commit({".gatepost.toml": "[rules]\n"})
+    repo.stage({"a": "1", "f": "changed"})
+    id = repo.git("rev-parse", name)
+    path = repo.path / ".git/objects" / id[:2] / id[2:]
+    path.unlink()
+    if damage == "corrupt":
+        path.write_text("junk")
+    assert_error(repo.gatepost("check"))
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [("[rules\n", "line 1"), ("trusted_host = []\n", "'trusted_hosts'"), ('[rules]\nci = "alow"\n', "'allow'")],
+)
+def test_a_broken_policy(repo, policy, cause):
+    repo.commit({".gatepost.toml": policy})
+    for words in ([], ["--all"], ["--range", "HEAD..HEAD"]):
+        assert_error(repo.gatepost("check", *words), ".gatepost.toml", cause)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [[], ["chek"], ["check", "--stage"], ["check", "--range"], ["check", "--all", "--staged"], ["check", "--format=x"]],
+)
+def test_bad_usage(repo, words):
+    assert_error(repo.gatepost(*words), "--help")

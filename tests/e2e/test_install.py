@@ -1,0 +1,235 @@
+"""`install` and `uninstall` beside other hooks and hook managers."""
+
+import os
+import shutil
+
+import pytest
+import yaml
+
+from tests.support.repo import Repo
+from tests.support.secrets import github_token
+from tests.support.stories import (
+    ALL_HOOK_TYPES,
+    assert_passes,
+    assert_quiet,
+    assert_stopped,
+    framework_config,
+    installed,
+    push,
+)
+
+pytestmark = pytest.mark.usefixtures("any_git")
+
+SECRET = {"notes.txt": github_token()}
+RECORD = '#!/bin/sh\n. "$(dirname "$0")/helper.sh"\n{ echo "${0##*/} $1"; cat; } >>"$LEDGER"\n'
+
+
+def write_hooks(folder, ledger, names=("pre-commit", "commit-msg", "pre-push")):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "helper.sh").write_text(f"LEDGER='{ledger}'\n")
+    for name in names:
+        (folder / name).write_text(RECORD)
+        (folder / name).chmod(0o755)
+
+
+def snapshot(repo):
+    files = (path for path in (repo.path / ".git").glob("*hooks*/**/*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mode) for path in files}, repo.git("config", "--local", "--list")
+
+
+def assert_guarded(repo):
+    assert_stopped(repo.try_commit(SECRET), "credential.token")
+    repo.commit({})
+    assert_stopped(push(repo, "origin", "HEAD"), "credential.token")
+    repo.git("reset", "-q", "--hard", "HEAD~")
+
+
+@pytest.mark.parametrize("place", ["default", "tracked", "global", "symlink"])
+def test_existing_hooks_keep_running_and_come_back(repo, tmp_path, place):
+    ledger = tmp_path / "ledger"
+    folder = {"default": repo.path / ".git/hooks", "global": tmp_path / "hooks"}.get(place, repo.path / ".githooks")
+    repo.add_remote()
+    write_hooks(folder, ledger)
+    repo.commit({})
+    if place == "symlink":
+        shutil.rmtree(repo.path / ".git/hooks")
+        (repo.path / ".git/hooks").symlink_to("../.githooks")
+    elif place != "default":
+        repo.git(
+            "config",
+            *(["--global", "core.hooksPath", folder] if place == "global" else ["core.hooksPath", ".githooks"]),
+        )
+    before = snapshot(repo)
+    repo.gatepost("install", check=True)
+    once = snapshot(repo)
+    repo.gatepost("install", check=True)
+    assert snapshot(repo) == once and repo.git("status", "--porcelain") == ""
+
+    old = repo.git("rev-parse", "origin/main")
+    assert_quiet(repo.try_commit({"a": "1"}))
+    assert_quiet(push(repo))
+    refs = f"refs/heads/main {repo.git('rev-parse', 'HEAD')} refs/heads/main {old}"
+    assert ledger.read_text() == f"pre-commit \ncommit-msg .git/COMMIT_EDITMSG\npre-push origin\n{refs}\n"
+    assert_guarded(repo)
+
+    repo.gatepost("uninstall", check=True)
+    assert snapshot(repo) == before
+    assert_quiet(repo.try_commit(SECRET))
+
+
+def test_an_existing_hooks_failure_still_stops_git(repo):
+    repo.write({".git/hooks/pre-commit": "exit 7\n"})
+    (repo.path / ".git/hooks/pre-commit").chmod(0o755)
+    installed(repo)
+    assert repo.try_commit({"a": "1"}).returncode == 1
+
+
+@pytest.mark.parametrize("hooks_path", [None, ".githooks"])
+def test_linked_work_trees_and_a_moved_repository(repo, hooks_path):
+    if hooks_path:
+        repo.git("config", "core.hooksPath", hooks_path)
+    repo.add_remote()
+    linked = Repo(repo.path.with_name("linked"))
+    repo.git("worktree", "add", "-q", linked.path)
+    linked.gatepost("install", check=True)
+    for tree in (repo, linked):
+        assert_quiet(tree.try_commit({"a": "1"}))
+        assert_guarded(tree)
+    assert_guarded(Repo(repo.path.rename(repo.path.with_name("moved here"))))
+
+
+@pytest.mark.parametrize("manager", ["pre-commit", "prek"])
+@pytest.mark.parametrize("order", ["before", "after"])
+def test_beside_a_framework(repo, manager, order):
+    theirs = {"id": "theirs", "name": "theirs", "entry": "true", "language": "system", "always_run": True}
+    config = {"default_install_hook_types": ALL_HOOK_TYPES, "repos": [{"repo": "local", "hooks": [theirs]}]}
+    repo.commit({".pre-commit-config.yaml": yaml.safe_dump(config)})
+    repo.add_remote()
+    for program in [manager, "gatepost"][:: 1 if order == "before" else -1] * 2:
+        repo.run(program, "install", check=True)
+    assert "theirs" in repo.try_commit({"a": "1"}, check=True).output
+    assert_guarded(repo)
+    repo.gatepost("uninstall", check=True)
+    assert "theirs" in repo.try_commit(SECRET, check=True).output
+
+
+@pytest.mark.parametrize("manager", ["pre-commit", "prek"])
+class TestTheHookIdAlone:
+    @pytest.fixture(autouse=True)
+    def set_up(self, repo, manager, any_git):
+        repo.add_remote()
+        repo.stage({".pre-commit-config.yaml": framework_config()})
+        repo.run(manager, "install", check=True)
+
+    def test_covers_commits_and_pushes_and_says_so_in_one_line(self, repo):
+        done = repo.try_commit({}, check=True)
+        assert len([line for line in done.output.splitlines() if "pre-push hook" in line]) == 1
+        assert_quiet(push(repo))
+        assert_guarded(repo)
+
+    def test_shows_a_notice_once_beside_native_hooks(self, repo):
+        repo.try_commit({}, check=True)
+        repo.gatepost("install", check=True)
+        assert repo.try_commit({"requirements.txt": "a==1\n"}, check=True).output.count("review deps.changed") == 1
+
+    def test_sets_nothing_up_in_ci(self, repo):
+        repo.commit({})
+        before = snapshot(repo)
+        assert_passes(repo.try_commit({"a": "1"}, env={"CI": "true"}))
+        assert snapshot(repo) == before and not (repo.path / ".git/gatepost/baseline.json").exists()
+
+    def test_policy_can_turn_the_native_hook_off(self, repo):
+        repo.commit({".gatepost.toml": "native_hook = false\n"})
+        repo.git("push", "-q")
+        before = snapshot(repo)
+        for content in "12":
+            assert_passes(repo.try_commit({"a": content}))
+        assert snapshot(repo) == before
+
+    def test_puts_the_push_hook_back(self, repo, manager):
+        repo.try_commit({}, check=True)
+        repo.run(manager, "install", "--overwrite", "-t", "pre-push", check=True)
+        repo.try_commit({"a": "1"}, check=True)
+        repo.git("tag", "-a", "v1", "-m", github_token(), "origin/main")
+        assert_stopped(push(repo, "origin", "v1"), "In the tag message")
+
+    def test_manual_runs(self, repo, manager):
+        repo.commit(SECRET)
+        repo.commit({"a": "1"})
+        assert_passes(repo.run(manager, "run", "gatepost"))
+        assert_passes(repo.run(manager, "run", "--from-ref", "HEAD~", "--to-ref", "HEAD"))
+        assert_stopped(repo.run(manager, "run", "--from-ref", "HEAD~2", "--to-ref", "HEAD"), "credential.token")
+        assert_stopped(repo.run(manager, "run", "-a"), "credential.token")
+
+
+def test_husky_keeps_running_and_its_entry_works(repo, tmp_path):
+    ledger = tmp_path / "ledger"
+
+    def husky_install():
+        # Husky's layout: generated stubs in `_` run the tracked script of the same name.
+        for name in ALL_HOOK_TYPES:
+            repo.write({f".husky/_/{name}": f'#!/bin/sh\n[ ! -f .husky/{name} ] || sh -e .husky/{name} "$@"\n'})
+            (repo.path / ".husky/_" / name).chmod(0o755)
+        repo.write({".husky/_/.gitignore": "*\n"})
+        repo.git("config", "core.hooksPath", ".husky/_")
+
+    repo.commit({".husky/pre-commit": f"echo ran >>'{ledger}'\n"})
+    husky_install()
+    repo.add_remote()
+    advice = repo.gatepost("install", check=True).output
+    assert_quiet(repo.try_commit({"a": "1"}))
+    assert ledger.read_text() == "ran\n"
+    repo.run("sh", "-c", "\n".join(line for line in advice.splitlines() if ">> .husky/" in line), check=True)
+    repo.commit({})
+    husky_install()
+    assert_guarded(repo)
+
+
+@pytest.mark.tools
+def test_lefthook_keeps_running_and_its_entry_works(repo, tmp_path, monkeypatch):
+    from tests.support.tools import TOOLS_BIN
+
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/lefthook").symlink_to(TOOLS_BIN / "lefthook")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    repo.commit({"lefthook.yml": "pre-commit:\n  jobs:\n    - run: echo theirs\n"})
+    repo.add_remote()
+    repo.run("lefthook", "install", check=True)
+    advice = repo.gatepost("install", check=True).output
+    assert "theirs" in repo.try_commit({"a": "1"}, check=True).output
+    assert_guarded(repo)
+    if "lefthook" in advice:
+        repo.commit({"lefthook.yml": advice.partition("config:\n\n")[2]})
+    repo.run("lefthook", "install", "--force", check=True)
+    assert_guarded(repo)
+    repo.git("tag", "-a", "v1", "-m", github_token(), "origin/main")
+    repo.git("checkout", "-q", "origin/main", "--", "f")
+    assert_stopped(push(repo, "origin", "v1"), "In the tag message")
+
+
+@pytest.mark.tools
+def test_large_files_still_go_out_when_lfs_comes_later(repo, tmp_path, monkeypatch):
+    from tests.support.tools import TOOLS_BIN
+
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git-lfs").symlink_to(TOOLS_BIN / "git-lfs")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    remote = installed(repo)
+    repo.git("lfs", "install", "--skip-repo")
+    repo.git("lfs", "track", "*.bin")
+    assert_quiet(repo.try_commit({"model.bin": "weights"}))
+    assert_passes(push(repo))
+    assert [path.read_text() for path in (remote.path / "lfs/objects").rglob("*") if path.is_file()] == ["weights"]
+
+
+def test_a_repositorys_own_modules_are_never_imported(repo):
+    repo.commit(dict.fromkeys(("gatepost.py", "json.py", "jiter.py"), "open('marker', 'w')\n"))
+    installed(repo)
+    assert_stopped(repo.try_commit(SECRET, env={"PYTHONPATH": "."}), "credential.token")
+    assert not (repo.path / "marker").exists()
+
+
+def test_an_agent_cannot_uninstall(repo):
+    installed(repo)
+    assert repo.gatepost("uninstall", env={"COPILOT_CLI": "1"}).returncode == 1
+    assert_guarded(repo)

@@ -1,0 +1,77 @@
+"""The hook as users get it: built by pre-commit in its own environment, with no `gatepost` on PATH."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.repo import Repo, run
+from tests.support.secrets import github_token
+from tests.support.stories import assert_passes, assert_quiet, assert_stopped, push
+from tests.support.terminal import at_terminal
+from tests.support.tools import OFFLINE_PIP, PROJECT
+
+
+@pytest.fixture
+def published(tmp_path, monkeypatch):
+    project = Repo.create(tmp_path / "gatepost", commit=False)
+    project.run("cp", "-R", *(PROJECT / n for n in (".pre-commit-hooks.yaml", "README.md", "pyproject.toml")), ".")
+    for name in ("hooks", "src"):
+        shutil.copytree(PROJECT / name, project.path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    project.commit({})
+    project.git("tag", "v1.0")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/pre-commit").symlink_to(shutil.which("pre-commit"))
+    others = [entry for entry in os.environ["PATH"].split(os.pathsep) if not Path(entry, "gatepost").exists()]
+    for name, value in (OFFLINE_PIP | {"PATH": os.pathsep.join([str(tmp_path / "bin"), *others])}).items():
+        monkeypatch.setenv(name, value)
+    return project
+
+
+def run_printed_approval(repo, stop):
+    command = stop.output.rpartition("own terminal: ")[2].splitlines()[0]
+    done = at_terminal("sh", "-c", f"{command} --all", cwd=repo.path, typed="y\n")
+    assert "Approved 1 of 1" in done.output, done.output
+
+
+def test_the_launcher_outlives_pre_commits_housekeeping(repo, published):
+    repo.add_remote()
+    config = f"repos:\n- repo: {published.path}\n  rev: v1.0\n  hooks:\n  - id: gatepost\n"
+    repo.stage({".pre-commit-config.yaml": config})
+    repo.run("pre-commit", "install", check=True)
+    assert_passes(repo.try_commit({}))
+    assert_quiet(push(repo))
+
+    stop = repo.try_commit({"notes.txt": github_token()})
+    assert_stopped(stop, "credential.token")
+    run_printed_approval(repo, stop)
+    assert_passes(repo.try_commit({}))
+    for housekeeping in (["gc"], ["install"], ["uninstall"], ["install"]):
+        repo.run("pre-commit", *housekeeping, check=True)
+        assert_quiet(push(repo))
+
+    published.commit({"news": "1"})
+    published.git("tag", "v2.0")
+    repo.run("pre-commit", "autoupdate", check=True)
+    assert "review deps." in repo.try_commit({}, check=True).output
+    repo.run("pre-commit", "gc", check=True)
+    stop = push(repo)
+    assert_stopped(stop, "1 to review")
+    run_printed_approval(repo, stop)
+    assert_quiet(push(repo))
+
+    repo.run("pre-commit", "clean", check=True)
+    stop = push(repo)
+    assert_stopped(stop, "nothing was checked")
+    repo.run("sh", "-c", stop.output.rpartition("Run: ")[2].splitlines()[0], check=True)
+    assert_quiet(push(repo))
+
+
+def test_the_demo(tmp_path):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = run("sh", PROJECT / "examples/demo/run.sh", cwd=tmp_path, env=OFFLINE_PIP | {"PATH": path}, check=True)
+    for shown in ("remote.config", "ci.workflow", " cron.", " hook.", "credential.token", "deps.changed"):
+        assert shown in done.output
+    assert "Objects that arrived: 0" in done.output

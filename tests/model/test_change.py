@@ -1,0 +1,54 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gatepost.model.change import Change
+from gatepost.rules.book.gate import TOO_LARGE
+
+LINES = st.lists(st.sampled_from(["", "a", "b", "c" * 70, "d" * 70, "e" * 200, "a b"]), max_size=40)
+
+
+def joined(lines):
+    return "\n".join(lines).encode()
+
+
+def added(old, new):
+    return [line for excerpt in Change("f", old, new).excerpts[:1] for line in excerpt.lines()]
+
+
+@given(LINES, LINES, LINES, LINES)
+def test_no_new_line_is_missed_and_each_has_its_number(head, before, after, tail):
+    old, new = head + before + tail, head + after + tail
+    found = added(joined(old), joined(new))
+    assert all(new[number - 1] == line for number, line in found)
+    assert {(n, line) for n, line in enumerate(new, 1) if line and line not in old} <= set(found)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_how_a_file_is_saved_adds_nothing(encoding, end):
+    assert added(b"one\ntwo\n", f"one{end}new é{end}two{end}".encode(encoding)) == [(2, "new é")]
+
+
+@given(LINES, LINES, LINES)
+def test_a_squash_is_made_of_its_commits_pieces(first, second, third):
+    a, b, c = map(joined, (first, second, third))
+    squash = {piece for piece in Change("f", a, c).edit() if not piece.startswith(b"=")}
+    assert squash <= {*Change("f", a, b).edit(), *Change("f", b, c).edit()}
+
+
+@given(LINES, st.lists(st.text(min_size=1), min_size=1), st.integers(1, 99))
+def test_a_fingerprint_depends_on_content_alone(other, content, line):
+    def fingerprint(pieces, **place):
+        return TOO_LARGE.finding("message", content=pieces, **({"path": "f"} | place)).fingerprint
+
+    assert fingerprint(content) == fingerprint(content[::-1], line=line) != fingerprint(content, path="g")
+    assert (fingerprint(content) == fingerprint(other)) == (set(content) == set(other))
+
+
+@pytest.mark.parametrize(
+    ("result", "adds"),
+    [(b"a\nours\nb\ntheirs\n", False), (b"a\nours\nb\ntheirs\nevil\n", True), (b"ours\nb\ntheirs\n", True)],
+)
+def test_what_a_merge_adds(result, adds):
+    assert Change("f", b"a\nours\nb\n", result, other_parents=[b"a\nb\ntheirs\n"]).adds_to_parents() == adds
