@@ -32,6 +32,13 @@ def find_encoded_text(data: bytes) -> Iterator[tuple[int, int, bytes]]:
         yield start, end, _decode(b"".join(data[start:end].split()))
 
 
+def decode_whole(value: bytes) -> bytes | None:
+    """The text that a value stands for, if all of it is base64 of text."""
+    value = value.rstrip(b"=")
+    text = b"" if value.strip(_ALPHABET) else _decode(value)
+    return text if text and not text.strip(_PRINTABLE) else None
+
+
 def _find_end(data: bytes, runs: bytes, start: int) -> int:
     line_start = end = start
     while True:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.model.change import SYMLINK
 from gatepost.rules.credential_paths import KEY_STORE_SUFFIXES
+from gatepost.rules.secrets.moves import is_moved
 from gatepost.rules.secrets.tokens import ALPHABETS
 
 TYPE_CHECKING = False
@@ -25,7 +26,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     if not change.new or change.new in change.parents or change.new_mode == SYMLINK:
         return
     what = _describe(change, change.new)
-    if what:
+    if what and not is_moved(change, context):
         from gatepost.rules.book.credential import FILE
 
         verb = "added" if change.old is None else "changed"
@@ -33,15 +34,15 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 
 
 def _describe(change: Change, data: bytes) -> str | None:
+    # Android's debug store has a published password, and a trust store holds only certificates.
+    if change.name in ("debug.keystore", "cacerts") or "truststore" in change.name:
+        return None
     if data.startswith(b"\x30") and len(data) > 40:
         inner = data[2 + (data[1] - 0x80 if data[1] > 0x80 else 0) :][:20]
         if inner.startswith(_DER_KEYS) or inner[2:].startswith(_PBES2):
             return "A binary private key"
         if inner.startswith(_PKCS12):
             return "A key store"
-    # Android's debug store has a published password, and a trust store holds only certificates.
-    if change.name in ("debug.keystore", "cacerts") or ("trust" in change.name and data.startswith(_STORE_MAGIC)):
-        return None
     if data.startswith(_STORE_MAGIC) or change.name.endswith(KEY_STORE_SUFFIXES):
         return "A key store"
     from gatepost.rules.secrets.values import is_placeholder, looks_random

@@ -107,6 +107,8 @@ def _first_runs(text: str, change: Change, excerpt: Excerpt) -> Iterator[tuple[i
 
 def _only_colours(text: str, start: int, end: int) -> bool:
     """Colour codes, as in a program's expected output. Code 8 conceals."""
+    if text.startswith(("\x1b[38;5;", "\x1b[48;5;"), start) and text[start + 7 : start + 8] in ("$", "{", "%"):
+        return True
     codes, ending, _ = text[start + 2 : start + 40].partition("m")
     if not ending or text[start : start + 2] != "\x1b[" or codes.strip("0123456789;"):
         return False

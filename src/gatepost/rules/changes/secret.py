@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
+from gatepost.rules.secrets.moves import is_moved
 from gatepost.rules.secrets.secret import PRIVATE_KEY
 
 TYPE_CHECKING = False
@@ -20,10 +21,11 @@ _MOST_FINDINGS = 20
 
 
 def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) -> Iterable[Finding]:
-    secrets = find_secrets(excerpt.data, hits, holds_credentials=_holds_real_credentials(change.path))
+    secrets = find_secrets(excerpt.data, hits, holds_credentials=_holds_real_credentials(change))
     if change.parents:
+        # `judge` compares the whole keys of an edited file.
         secrets = [secret for secret in secrets if secret.kind != PRIVATE_KEY]
-    return _report(change, excerpt, secrets) if secrets else ()
+    return _report(change, excerpt, secrets, context) if secrets else ()
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
@@ -31,14 +33,15 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     from gatepost.model.change import Excerpt
 
     for excerpt in change.excerpts:
-        yield from _report(change, excerpt, find_encoded_secrets(excerpt.data))
+        yield from _report(change, excerpt, find_encoded_secrets(excerpt.data), context)
         if change.parents:
             keys = [secret for secret in find_secrets(excerpt.whole) if secret.kind == PRIVATE_KEY]
-            yield from _report(change, Excerpt(excerpt.whole, binary=excerpt.binary), keys)
+            yield from _report(change, Excerpt(excerpt.whole, binary=excerpt.binary), keys, context)
 
 
-def _holds_real_credentials(path: str) -> bool:
-    return holds_credentials(path) and not _illustrates(path)
+def _holds_real_credentials(change: Change) -> bool:
+    is_manifest = change.name.endswith((".yml", ".yaml")) and b"\nkind: Secret\n" in b"\n" + change.excerpts[0].whole
+    return (is_manifest or holds_credentials(change.path)) and not _illustrates(change.path)
 
 
 def _illustrates(path: str) -> bool:
@@ -48,14 +51,14 @@ def _illustrates(path: str) -> bool:
     return is_test(path) or is_template(path) or path.lower().endswith((".md", ".rst", ".test", ".testing"))
 
 
-def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret]) -> Iterator[Finding]:
+def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret], context: Context) -> Iterator[Finding]:
     fresh: dict[bytes, Secret] = {}
     for secret in secrets:
         if secret.generated or not _illustrates(change.path):
             fresh.setdefault(secret.value, secret)
     for value in _earlier_values(change) if fresh else ():
         fresh.pop(value, None)
-    if not fresh:
+    if not fresh or is_moved(change, context):
         return
     from gatepost.rules.book.credential import BY_KIND
 
@@ -77,5 +80,5 @@ def _earlier_values(change: Change) -> Iterator[bytes]:
 
     for parent in change.parents:
         for excerpt in Change(change.path, None, parent).excerpts:
-            plain = find_secrets(excerpt.data, holds_credentials=_holds_real_credentials(change.path))
+            plain = find_secrets(excerpt.data, holds_credentials=_holds_real_credentials(change))
             yield from (secret.value for secret in (*plain, *find_encoded_secrets(excerpt.data)))

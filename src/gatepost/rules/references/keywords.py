@@ -7,11 +7,12 @@ _COMMON_PARTS = frozenset(
     (
         *("", ".config", ".local", "share", "library", "default", "secrets", "containers", "git", "hub", "etc", "age"),
         *("composer", "huggingface", "cookies", "shadow", "solana", "opencode", "sops", "credentials", "token"),
+        *("gh", "auth.json", "keyrings"),
     )
 )
 STORE_PARTS = frozenset(
     next((part for part in store.split("/") if part not in _COMMON_PARTS), store) for store in (*STORES, *HOME_STORES)
-) | {"/environ"}
+) | {"/environ", "gh/hosts", 'gh", "hosts', "gh', 'hosts", 'gh" / "hosts'}
 
 _KEYCHAIN = "reads the keychain"
 # Commands, with their words parted by spaces, and calls.

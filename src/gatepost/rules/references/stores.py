@@ -28,7 +28,7 @@ def find_store(data: bytes, keyword: str, at: int, *, in_shell: bool) -> Referen
     if following.isalnum() or (previous.isalnum() and keyword[0] != "/"):
         return None
     before, after = (_joined(part) for part in around(data, at))
-    lead, rest = before.rstrip(_PATH), after[len(keyword) :].lstrip(_PATH)
+    lead, rest = before.rstrip(_PATH), after[len(_joined(keyword.encode())) :].lstrip(_PATH)
     path = (before[len(lead) :] + after[: len(after) - len(rest)]).decode("utf-8", "replace")
     holds = credential_store(path)
     if not holds and any(word in before.lower() for word in _HOME_WORDS):
@@ -55,7 +55,7 @@ def find_shell_dump(data: bytes, keyword: str, at: int, *, in_shell: bool) -> Re
     before, after = around(data, at)
     spelling = after[: len(keyword)]
     rest = after[len(keyword) :].lstrip()
-    if keyword == "printenv" and rest[:1] not in b"|>)\"'`;":
+    if keyword == "printenv" and (before[-1:].isalnum() or rest[:1] not in b"|>)\"'`;"):
         return None
     if keyword.startswith("env"):
         if rest.startswith((b"|", b"=")) or not spelling.islower():

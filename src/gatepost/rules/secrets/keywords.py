@@ -8,7 +8,20 @@ URL = "://"
 # "token" and "key" are everywhere in source, so they come with what makes them part of a name.
 NAMES = (
     *("secret", "password", "passwd", "passphrase", "credential", "authorization", "_auth", "_pass", "pwd", "_pat="),
-    *("token=", "token =", "token:", 'token"', "token'", "token  ", "token\t", "token>", "token\\", "_token", "-token"),
+    *(
+        "token=",
+        "token =",
+        "token:",
+        "token :",
+        'token"',
+        "token'",
+        "token  ",
+        "token\t",
+        "token>",
+        "token\\",
+        "_token",
+        "-token",
+    ),
     *("_key", "-key", ".key=", ".key =", "apikey", "accesskey", "privatekey", "signingkey", "encryptionkey"),
     *("masterkey", "authkey", "appkey", "licensekey", '"auth"', "pass:", '"pass"'),
 )

@@ -8,6 +8,9 @@ from gatepost.text import short
 
 _NAME = ALPHABETS["url"]
 _BARE_VALUE = ALPHABETS["dotted"] + b"+/=~"
+_SHAPES = bytes(
+    b"0 a"[0 if byte in ALPHABETS["digit"] else 2 if byte in ALPHABETS["alnum"] else 1] for byte in range(256)
+)
 _QUOTES = (b'"', b"'", b"`")
 _OPERATORS = (b":=", b"=>", b"?=", b"||", b"??", b"or ", b"=", b":", b",", b">", b"value=")
 _TYPES = (b"string", b"String", b"str", b"&str", b"&'static str", b"bytes", b"Final", b"Final[str]", b"SecretStr")
@@ -22,7 +25,12 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     """In a file that `holds_credentials`, a password that a person chose counts too."""
     window = data[at : at + _WINDOW].partition(b"\n")[0]
     after_name = window.lstrip(_NAME)
-    if len(after_name) < 7:
+    if len(after_name) < 5 and after_name.strip(b"\"' ") in (b"", b"=", b":", b"= ("):
+        window = _with_next_line(data, at, window, after_name)
+        after_name = window.lstrip(_NAME)
+    if len(after_name) < 7 or after_name[0] in b"(.,;{[":
+        return None
+    if not holds_credentials and not _may_hold_value(after_name):
         return None
     rest = _skip_operator(after_name, holds_credentials)
     if rest is None:
@@ -31,7 +39,7 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     rest = rest[len(quote) :]
     if rest.startswith(_SCHEMES):
         rest = rest.partition(b" ")[2]
-    if not holds_credentials and (len(rest) < 10 or not (quote or rest[:4].isalnum() or rest[4:8].isalnum())):
+    if not holds_credentials and len(rest) < 10:
         return None
     start = at + len(window) - len(rest)
     value = _read_value(data[start : start + _LONGEST_VALUE].partition(b"\n")[0], quote, holds_credentials)
@@ -44,6 +52,22 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     if len(value) == 32 and _is_search_key(name, data[max(at - 300, 0) : at + 300]):
         return None
     return Secret(NAMED_VALUE, f"Secret value of {short(name.strip('-.'), 40)}", start, start + len(value), value)
+
+
+def _with_next_line(data: bytes, at: int, window: bytes, after_name: bytes) -> bytes:
+    """A formatter moves a long value down, and Kubernetes gives `name:` and `value:` a line each."""
+    start = at + len(window) + 1
+    line = data[start : start + _WINDOW].partition(b"\n")[0]
+    if after_name.strip(b"\"' "):
+        is_lone_string = line.lstrip().startswith(_QUOTES) and b":" not in line
+        return window.replace(b"(", b" ") + b" " + line if is_lone_string else window
+    return window + b" " + line.replace(b"value", b"     ", 1) if line.lstrip().startswith(b"value:") else window
+
+
+def _may_hold_value(text: bytes) -> bool:
+    """A random value has a digit, or else is long."""
+    shape = text.translate(_SHAPES)
+    return (len(text) > 10 and b"0" in shape) or b"a" * 16 in shape
 
 
 def _skip_operator(text: bytes, bare: bool) -> bytes | None:
@@ -90,11 +114,15 @@ def _is_search_key(name: str, nearby: bytes) -> bool:
 
 
 def _is_secret(name: str, value: str, holds_credentials: bool) -> bool:
+    from gatepost.parsers.base64_text import decode_whole
     from gatepost.rules.credential_names import is_credential_name, split_words
     from gatepost.rules.secrets.values import is_placeholder, looks_random
 
     if "://" in value or value.startswith(("./", "../", "~/", "-----", "pk_", "pk.", "phc_", "0x")):
         return value.startswith("0x") and "private" in name.lower() and looks_random(value[2:])
+    decoded = decode_whole(value.encode())
+    if decoded and is_placeholder(decoded.decode().strip()):
+        return False
     if holds_credentials:
         is_path = value.startswith("/") and not looks_random(value)
         return is_credential_name(name) and not is_path and not value.isdigit() and not is_placeholder(value)

@@ -16,11 +16,11 @@ _SHORTEST_BODY = 40
 
 def find_private_key(data: bytes, keyword: str, at: int) -> Secret | None:
     start = at + len(keyword)
-    if keyword == "private-lines:":
+    if data.startswith(b"Private-Lines:", at):
         end = data.find(b"Private-", start, start + _LONGEST_KEY)
-    elif b"BEGIN " in data[max(at - 24, 0) : at].rpartition(b"--")[2].upper():
+    elif keyword != "private-lines:" and _ends_header(data, at):
         start += 5 - len(data[start : start + 5].lstrip(b"- "))
-        end = data.find(b"----", start, start + _LONGEST_KEY)
+        end = data.find(b"---", start, start + _LONGEST_KEY)
     else:
         return None
     text = data[start : end if end >= 0 else start + _LONGEST_KEY]
@@ -41,3 +41,8 @@ def find_private_key(data: bytes, keyword: str, at: int) -> Secret | None:
     if end < 0:
         end = start + max(text.rfind(lines[-1][-8:]) + 8, len(body))
     return Secret(PRIVATE_KEY, "Private key", start, end, body)
+
+
+def _ends_header(data: bytes, at: int) -> bool:
+    _, dashes, words = data[max(at - 30, 0) : at].rpartition(b"---")
+    return bool(dashes) and words.lstrip().startswith(b"BEGIN ")

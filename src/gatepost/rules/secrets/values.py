@@ -8,14 +8,29 @@ from gatepost.rules.credential_names import split_words
 _FOLLOWERS = (
     "abcdgiklmnprstuvy baeiloruy cacehiklortu daeiorsuy eacdefglmnpqrstvwxy faefilortu gaehinorsu haeiot "
     "iabcdefglmnoprstvz jeos kei ladeilostuy mabeimopuy nacdefgiklnostuvy obcdfgiklmnoprstuvw paehiloprtu qu "
-    "racdegikmnorstuvy sacehiopstuw tacehiorstuy uabceilmnprst vaei waehio xpt yps ze"
+    "racdegikmnorstuvy sacehiopstuw tacehiorstuy uabceilmnprst vaei waehio xpt yops ze"
 )
 _COMMON_PAIRS = frozenset(group[0] + letter for group in _FOLLOWERS.split() for letter in group[1:])
 _STAND_INS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample", "replace", "insecure", "notreal")
 _STAND_IN_WORDS = frozenset(
     (
         *("your", "my", "here", "change", "fake", "mock", "test", "testing", "todo", "tbd", "fixme", "insert", "foo"),
-        *("bar", "baz", "xxx", "none", "null", "nil", "true", "false", "undefined", "empty", "unset", "default", "dev"),
+        *(
+            "bar",
+            "foobar",
+            "baz",
+            "xxx",
+            "none",
+            "null",
+            "nil",
+            "true",
+            "false",
+            "undefined",
+            "empty",
+            "unset",
+            "default",
+            "dev",
+        ),
         *("development", "local", "demo", "some", "not", "invalid", "wrong", "optional", "required", "hidden"),
     )
 )
@@ -98,6 +113,10 @@ def looks_random(value: str) -> bool:
     value = _without_escapes(value[:_JUDGED])
     letters, digits = sum(map(str.isalpha, value)), sum(map(str.isdigit, value))
     if letters < 3 or len(value) < 10 or len(set(value)) < min(len(value) * 0.55, 10):
+        return False
+    pieces = value.replace("_", "-").replace(".", "-").replace("/", "-").split("-")
+    in_words = sum(len(piece) for piece in pieces if piece.isalpha() and (piece.isupper() or piece[1:].islower()))
+    if len(pieces) > 2 and in_words > 0.75 * (letters + digits):
         return False
     if not digits and (value.islower() or value.isupper()):
         return len(value) >= 24 and value.isalpha() and _wordiness(value) < 0.2
