@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterator
 
 from gatepost.model.change import Change
+from gatepost.rules import filekinds
 from gatepost.rules.powers import explain
 
-_SHELL_SUFFIXES = ("sh", "bash", "zsh", "ksh", "fish", "envrc", "command", "cron")
 _STARTS_PROGRAM = re.compile(
     r"\b(?:subprocess|[pP]open\w*|system|check_(?:call|output)|getoutput|exec\w*|spawn\w*|child_process|Command::new"
     r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|run|call|sh|Exec\w*)\b|%x|`"
 )
 _STRING = re.compile(r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`''', re.DOTALL)
 _EVALUATES = re.compile(
-    r"(?<![\w.])(?:exec|eval|instance_eval|Function)\s?\(|\beval \w|\bvm\.runIn|\bEval\.me\(|\bInvoke-Expression\b|\biex\b"
+    r"(?<![\w.])(?:exec|eval|instance_eval|Function)\s?\(|\beval \w|\bvm\.runIn"
+    r"|\bEval\.me\(|\bInvoke-Expression\b|\biex\b"
 )
 _DECODES = re.compile(
     r"\bb(?:16|32|64|85)decode\b|\batob\(|['\"](?:base64|hex)['\"]\s?\)|\bfromhex\(|\bunhexlify\(|\bdecompress\("
@@ -30,11 +31,10 @@ CONNECTS = "opens a network connection"
 
 
 def is_shell(path: str, text: str) -> bool:
-    if text.startswith("#!"):
-        return text.partition("\n")[0].rstrip().partition(" -")[0].endswith(("sh", "husky"))
-    name = path.rpartition("/")[2].lower()
-    stem, _, suffix = name.rpartition(".")
-    return not stem or suffix in _SHELL_SUFFIXES or name.startswith(".envrc")
+    """Hooks and start-up files have no ending, and often no `#!` line."""
+    if text.startswith("#!") or filekinds.extension(path) not in ("", "local", "private"):
+        return filekinds.is_shell(path, text[:200].encode())
+    return True
 
 
 def conduct(change: Change) -> list[str]:

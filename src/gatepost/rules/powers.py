@@ -24,7 +24,8 @@ _COMMAND_KEYS = frozenset(
 class Power:
     """One thing that a file makes happen. `name` is safe to print; `value` is all that decides what it does.
 
-    A guard also counts when it is lost, and a restriction counts only then.
+    A guard also counts when it is lost, and a restriction counts only then. A dormant power is one
+    that somebody must start, such as a `test` script: it counts only if its commands do harm.
     """
 
     def __init__(
@@ -36,14 +37,16 @@ class Power:
         note: str = "",
         guard: bool = False,
         restriction: bool = False,
+        dormant: bool = False,
         rule: Rule | None = None,
     ) -> None:
         self.name = name
-        self.key = f"{name}={canonical(value)}"
+        self.key = f"{name}={canonical(value)}{' dormant' * dormant}"
         self.commands = list(commands)
         self.note = note
         self.guard = guard or restriction
         self.restriction = restriction
+        self.dormant = dormant
         # Where it is not the file's own.
         self.rule = rule
 
@@ -134,7 +137,7 @@ def explain(commands: Iterable[str]) -> list[str]:
     """What the shell screen would block in these."""
     phrases: dict[str, None] = {}
     for command in dict.fromkeys(commands):
-        if command.strip() and __import__("importlib.util").util.find_spec("gatepost.rules.shell.explain"):
+        if command.strip():
             from gatepost.rules.shell.explain import explain_script
 
             phrases.update(dict.fromkeys(explain_script(command)))

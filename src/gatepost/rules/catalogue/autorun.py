@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 # Files that are code from top to bottom, by when they run.
 ON_INSTALL = (
     *(".pnpmfile.cjs", ".pnpmfile.mjs", "pnpmfile.js", ".yarn/plugins/", ".yarn/releases/", "yarn.config.cjs"),
-    *("binding.gyp", ".mvn/extensions.xml", "init.gradle", "init.gradle.kts"),
+    *("gradle-wrapper.jar", "maven-wrapper.jar", ".mvn/extensions.xml", "init.gradle", "init.gradle.kts"),
 )
 ON_OPEN = (
     *(".exrc", ".nvimrc", ".nvim.lua", ".lazy.lua", ".lvimrc", ".vimrc.local", ".idx/dev.nix"),
-    *(".idea/watchertasks.xml", ".idea/startup.xml"),
+    *(".idea/watchertasks.xml", ".idea/startup.xml", ".venv/bin/", "venv/bin/", "node_modules/.bin/", ".yarn/sdks/"),
 )
 ON_START = (
     *(".envrc", ".envrc.local", ".envrc.private", ".autoenv", ".autoenv.zsh", ".rvmrc"),
@@ -24,7 +24,58 @@ ON_START = (
     *(".rprofile", ".gdbinit", ".lldbinit", ".pdbrc", ".irbrc", ".pryrc"),
 )
 SCRIPTS = (*ON_INSTALL, *ON_OPEN, *ON_START)
-CONFIGS: dict[str, tuple[str, ...]] = {}
+# By the module that reads them.
+CONFIGS = {
+    "lifecycle": (
+        *("package.json", "package.json5", "package.yaml", "composer.json", "pyproject.toml", "cargo.toml"),
+        *("deno.json", "deno.jsonc"),
+    ),
+    "package_tools": (
+        *(".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml", "bunfig.toml", "binding.gyp", ".mvn/jvm.config"),
+        *(".cargo/config", ".cargo/config.toml", "rust-toolchain.toml"),
+    ),
+    "editors": (
+        *(".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", "*.code-workspace"),
+        *("devcontainer.json", ".devcontainer.json", ".zed/tasks.json", ".zed/settings.json", ".dir-locals.el"),
+        ".idea/workspace.xml",
+    ),
+    "environments": (
+        *(".env", ".env.*", ".flaskenv", "*.pth", "*.start", "flake.nix", "shell.nix", "devenv.nix"),
+        *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml", "mise/config*.toml", ".mise/config*.toml"),
+        *("mise/conf.d/*.toml", ".rtx.toml", ".gitpod.yml", "devbox.json", ".replit"),
+    ),
+}
+# Judged by what their added lines do: files of shell recipes, code that runs on install, and other code.
+RECIPES = (
+    *(
+        "makefile",
+        "gnumakefile",
+        "makefile.*",
+        "*.mk",
+        "justfile",
+        ".justfile",
+        "*.just",
+        "taskfile.yml",
+        "taskfile.yaml",
+    ),
+    *("configure.ac", "*.m4", "tox.ini", "gradlew", "mvnw", ".bazelrc", "mise-tasks/", ".mise/tasks/", ".mise-tasks/"),
+)
+INSTALL_CODE = ("setup.py", "hatch_build.py", "pdm_build.py", "build.rs", "extconf.rb", "*.gemspec", "gemfile")
+TOOL_CODE = (
+    *("conftest.py", "noxfile.py", "rakefile", "*.rake", "cmakelists.txt", "*.cmake", "meson.build", "package.swift"),
+    *("*.gradle", "*.gradle.kts", "buildsrc/", "pom.xml", "directory.build.*", "*.csproj", "*.pbxproj", "podfile"),
+    *(
+        "*.podspec",
+        "vagrantfile",
+        "tiltfile",
+        "dangerfile*",
+        "gulpfile.*",
+        "gruntfile.*",
+        "patches/*.patch",
+        "docs/conf.py",
+    ),
+    *(f"*{stem}.{end}" for stem in (".config", ".conf", "rc") for end in ("js", "cjs", "mjs", "ts", "mts")),
+)
 NAMING_FAMILIES = ("hook", "agent", "autorun")
 
 
@@ -37,6 +88,7 @@ def families_naming(change: Change, context: Context) -> list[str]:
 
 TRIGGERS = (
     Trigger("scripts", paths=SCRIPTS),
+    Trigger("build_files", paths=(*RECIPES, *INSTALL_CODE, *TOOL_CODE), keywords=("//go:generate ",)),
     Trigger("named_scripts", when=lambda change, context: bool(families_naming(change, context))),
     *(Trigger(module, paths=paths) for module, paths in CONFIGS.items()),
 )

@@ -6,6 +6,10 @@ from gatepost.rules.trigger import Trigger
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gatepost.model.change import Change
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
     pass
 
 TABLES = (
@@ -35,4 +39,36 @@ STARTUP = (
     *(".gitconfig", ".config/git/config", ".ripgreprc", "profile.ps1", "*_profile.ps1", "programs/startup/"),
 )
 
-TRIGGERS = (Trigger("schedules", paths=(*TABLES, *JOBS, *UNITS, *LAUNCHD, *STARTUP, "*.plist")),)
+HOSTED = (
+    *("vercel.json", "wrangler.toml", "wrangler.json", "wrangler.jsonc", "cron.yaml", "cron.yml", "serverless.yml"),
+    *("serverless.yaml", "render.yaml", "netlify.toml"),
+)
+INSTALLER_WORDS = (
+    *("crontab", "/etc/cron", "/spool/cron", "systemctl", "systemd-run", "enable-linger", "launchctl", "schtasks"),
+    *("register-scheduledtask", "currentversion\\", ".bashrc", ".bash_profile", ".zshrc", ".zshenv", ".zprofile"),
+    *("/.profile", "authorized_keys", "cron.schedule", "schedule_expression", "google_cloud_scheduler_job"),
+    *("kubernetes_cron_job", "beat_schedule", "add_periodic_task"),
+)
+
+
+def _holds(change: Change, suffixes: tuple[str, ...], *words: bytes) -> bool:
+    """In either version, as UTF-8 or UTF-16: an edit need not touch the line that tells what the file is."""
+    if not change.name.endswith(suffixes):
+        return False
+    versions = [data.replace(b"\0", b"") for data in (change.old, change.new) if data]
+    return any(word in data for data in versions for word in words)
+
+
+TRIGGERS = (
+    Trigger(
+        "schedules",
+        paths=(*TABLES, *JOBS, *UNITS, *LAUNCHD, *STARTUP, "*.plist"),
+        when=lambda change, context: _holds(change, (".xml",), b"windows/2004/02/mit/task"),
+    ),
+    Trigger(
+        "hosted_schedules",
+        paths=HOSTED,
+        when=lambda change, context: _holds(change, (".yml", ".yaml"), b"CronJob", b"CronWorkflow"),
+    ),
+    Trigger("installers", keywords=INSTALLER_WORDS),
+)

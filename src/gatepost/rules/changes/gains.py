@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Finding, Rule
     from gatepost.rules.powers import Power, Watch
 
+# Settings that turn every hook in a file off, or replace what runs them.
+_HOOK_SWITCHES = frozenset(("disableAllHooks", "hooksConfig.enabled", "hooksConfig.disabled", "lefthook"))
+
 
 class Difference:
     """What a version can do that no parent could, and the guards that every parent had and it lacks."""
@@ -24,13 +27,25 @@ class Difference:
     def __init__(self, new: Iterable[Power], earlier: list[list[Power]]) -> None:
         now = {power.key: power for power in new}
         before = [{power.key: power for power in powers} for powers in earlier]
-        self.had = [power for powers in earlier for power in powers]
-        self.gained = [p for key, p in now.items() if not p.restriction and not any(key in old for old in before)]
+        self.had = [power for powers in earlier for power in powers if not power.dormant]
+        fresh = [p for key, p in now.items() if not p.restriction and not any(key in old for old in before)]
+        replaced = {p.name: p.commands for old in before for key, p in old.items() if p.dormant and key not in now}
+        self.gained = [p for p in fresh if not p.dormant or _does_new_harm(p.commands, replaced.get(p.name, []))]
         self.lost = [
             power
             for key, power in (before[0] if before else {}).items()
             if power.guard and key not in now and all(key in old for old in before)
         ]
+
+
+def _does_new_harm(commands: list[str], before: list[str]) -> bool:
+    phrases = explain(command for command in commands if command not in before)
+    return bool(phrases and new_harm(phrases, explain(before)))
+
+
+def new_harm(phrases: list[str], before: list[str]) -> list[str]:
+    """A reworded command gains nothing, unless it runs code that nobody can review."""
+    return [phrase for phrase in phrases if phrase not in before or phrase.endswith("as code")]
 
 
 def judge_watch(change: Change, context: Context, watch: Watch | None) -> Iterator[Finding]:
@@ -61,6 +76,10 @@ def report(change: Change, context: Context, watch: Watch, difference: Differenc
     own = [power for power in difference.lost if "gatepost" in power.key.lower()]
     if own:
         yield own_entry(change, "removed or altered", [power.key for power in own])
+    elif any(_HOOK_SWITCHES.intersection(power.name.split()) for power in difference.gained) and any(
+        "gatepost" in power.key.lower() for power in difference.had
+    ):
+        yield own_entry(change, "skipped", ())
     event = ""
     if change.new is None:
         event = "deleted" if watch.noun or difference.had else ""
@@ -104,7 +123,8 @@ def _finding(
         line=_line_of(change, gained),
         details={"gains": gains, "losses": losses},
     )
-    yield from with_scripts(finding, change, context, commands)
+    automatic = [command for power in gained if not power.dormant for command in power.commands]
+    yield from with_scripts(finding, change, context, automatic)
 
 
 def describe(opening: str, gains: list[str], losses: list[str] | None = None) -> str:

@@ -91,8 +91,11 @@ def _target_of(folded: str, tree: _Tree, context: Context, *, passing: bool) -> 
         if change and change.new_mode != SYMLINK:
             continue
         data = context.read(path)
-        # The base tells no modes. A file that is passed through, or holds just a path, is taken for a link.
-        if data and (change or passing or (len(data) < _MAX_TARGET and b"/" in data and len(data.split(b"\n")) == 1)):
-            if change or not any(mark in data for mark in (b" ", b"\0", b"<", b"{")):
-                return data.decode("utf-8", "replace")
+        if data and (change or passing or _is_bare_path(data)):
+            return data.decode("utf-8", "replace")
     return None
+
+
+def _is_bare_path(data: bytes) -> bool:
+    """The base tells no modes, so a file that holds a path and no line end is taken for a link."""
+    return len(data) < _MAX_TARGET and not any(mark in data for mark in (b"\n", b" ", b"\0", b"<", b"{", b"/*"))

@@ -31,7 +31,8 @@ def read_versions(change: Change, kind: str | None = None) -> Versions | None:
     if change.new_mode == SYMLINK:
         raise DocumentError(IS_A_LINK)
     new = None if change.new is None else parse_document(change.path, change.new, kind)
-    earlier, unchanged = [], False
+    earlier: list[Any] = []
+    unchanged = False
     for data in change.parents:
         try:
             value = parse_document(change.path, data, kind)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from posixpath import dirname
 
-from gatepost.parsers.documents import DocumentError, parse_document
+from gatepost.parsers.documents import DocumentError, kind_of, parse_document
 from gatepost.rules.catalogue import agent, autorun, hook
 from gatepost.rules.catalogue.autorun import NAMING_FAMILIES
+from gatepost.rules.filekinds import is_script, is_source
 from gatepost.rules.pathmatch import PathMatcher
 from gatepost.rules.powers import TEXT
 from gatepost.text import decode
@@ -24,9 +25,14 @@ _TOOL_FOLDERS = ("hooks", "settings", "copilot", "mise", "conf.d")
 def watches_by_path(path: str) -> str | None:
     """The family that watches this file as a script, whatever names it."""
     families = _SCRIPTS.labels(path)
-    if not families or path.lower().endswith(_NOT_CODE) or _CONFIGS.labels(path):
+    folded = path.lower()
+    if not families or folded.endswith(_NOT_CODE):
         return None
-    return families[0]
+    if families[0] != "agent":
+        return None if _CONFIGS.labels(path) else families[0]
+    is_code = is_source(path) or is_script(folded.rpartition("/")[2]) or ("/hooks/" in folded and not kind_of(path))
+    # A skill's scripts run only when the agent chooses to, like any other file.
+    return "agent" if is_code and "/skills/" not in folded else None
 
 
 def wants(path: str) -> bool:
@@ -47,7 +53,7 @@ def extract(path: str, data: bytes) -> Iterator[str]:
                 continue
             for power in watch.read(value) if value else ():
                 family = (power.rule or watch.rule).id.partition(".")[0]
-                if power.commands and family in NAMING_FAMILIES:
+                if power.commands and not power.dormant and family in NAMING_FAMILIES:
                     yield from script_facts(family, path, power.commands)
 
 
@@ -58,6 +64,8 @@ def script_facts(family: str, path: str, commands: Iterable[str]) -> set[str]:
     folders = [dirname(path)]
     while (name := folders[-1].rpartition("/")[2].lower()).startswith(".") or name in _TOOL_FOLDERS:
         folders.append(dirname(folders[-1]))
-    if ".devcontainer/" in path.lower() or family == "hook":
-        folders += [dirname(folders[-1]), ""] if family != "hook" else [""]
+    if family == "hook":
+        folders.append("")
+    elif dirname(folders[-1]).lower().endswith(".devcontainer"):
+        folders.append(dirname(dirname(folders[-1])))
     return {f"{family}:{script}" for command in commands for script in named_scripts(command, folders)}
