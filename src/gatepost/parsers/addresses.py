@@ -8,51 +8,69 @@ from gatepost.parsers.urls import read_address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from gatepost.parsers.urls import Url
 
 _NAME = r"(?:[\w*-]{1,63}\.){1,20}[^\W\d_][\w-]{1,62}|\d{1,3}(?:\.\d{1,3}){3}"
+_PROGRAMS = ("curl", "wget", "nc", "ncat", "netcat", "telnet", "ssh", "sftp", "scp", "rsync", "dig", "nslookup", "git")
 _COMMAND = (
-    r"""(?<![\w.$-])(curl|wget|nc|ncat|netcat|telnet|ssh|sftp|scp|rsync|dig|nslookup|git)(?:\.exe)?[ \t]"""
+    r"""(?<![\w.$-])(\w+) (?![ \t]*:?=)"""
     r"""((?:\$\([^()\n]{0,200}\)|"[^"\n]{0,999}"|'[^'\n]{0,999}'|\\\n|[^\n;|&<>)`"'])*+)"""
 )
-_WORD = r"""(?:\$\([^()\n]{0,200}\)|"[^"\n]*"|'[^'\n]*'|[^\s\\])+"""
-_OPERAND = rf"(?:([^\s/@]+)@)?({_NAME})(?:(:)\d*)?([/?].*|(?<=:).*)?"
+_WORD = r"""(?:"[^"\n]*"|'[^'\n]*'|[^\s\\])++"""
+_FILLED_IN = r"\$?\{\{[^{}]*\}\}|\$\([^()]*\)|\$\{[^{}]*\}|\$\w+"
+_OPERAND = rf"(?:([^\s/@]+)@)?({_NAME})(?:(:)\d*+)?([/?].*|(?<=:).*)?"
+_SOCKET_WORDS = ("/dev/tcp/", "/dev/udp/", "onnect", "Dial", "SMTP", "FTP", "Socket", "host", "Host", "HOST")
 _SOCKET = (
-    rf"""(?:/dev/(?:tcp|udp)/|\b(?:tcp[46]?|openssl):|(?:connect|connection|dial|smtp|ftp|socket)\w{{0,9}}\(\(?"""
-    rf"""(?:["'](?:tcp|udp)[46]?["'], ?|\d+, ?)?["']|host(?:name)?["']? ?[:=] ?["'])({_NAME})(?=["':/])"""
+    r"""(?:/dev/.../|(?i:host(?:name)?)["']? ?[:=] ?["']|\w{3,20}\(\(?(?:["'](?:tcp|udp)[46]?["'], ?|\d+, ?)?["'])"""
+    rf"""({_NAME})(?=["':/])"""
 )
+_IMAGE_WORDS = ("FROM ", "--from=", "image: ", "docker ", "podman ")
 _IMAGE = (
-    r"(?:^[ \t]*+FROM(?: --\S+)?|--from=|\bimage:|\b(?:docker|podman) (?:pull|push|run|login)(?: -[\w=-]+){0,9})"
-    rf"""[ \t]*+["']?({_NAME})(?::\d+)?(/[\w.-]+)"""
+    r"(?:FROM(?: --\S{1,80})? |--from=|image: |\w{6} (?:pull|push|run)(?: -[\w=-]{1,80}){0,9} )"
+    rf"""["']?({_NAME})(?::\d+)?(/[\w.-]+)"""
 )
-# Short options that take a value, which is often a file name and so looks like a host.
-_VALUE_OPTIONS = {
+# Options that take a value, which is often a file name and so looks like a host.
+_SHORT_OPTIONS = {
     "curl": "AbcCdDeEFHKmoPQrtTuUwXyYz",
     "wget": "aAeiloOPRtTUw",
     "ssh": "bcDEeFiIlLmoOpQRSwW",
     "sftp": "bBcDFiloPRsS",
 }
-_LONG_FLAGS = ("--silent", "--fail", "--location", "--insecure", "--quiet", "--url", "--proxy", "--show-error")
-_FILE_ENDINGS = ("txt", "json", "gz", "tgz", "xz", "tar", "log", "pem", "key", "yml", "yaml", "exe", "js", "conf")
+_LONG_OPTIONS = (
+    *("output", "file", "data", "header", "cert", "key", "config", "cookie", "form", "user", "referer", "unix-socket"),
+    *("dir", "certificate", "json", "proto", "tlsv"),
+)
+_FILE_ENDINGS = (
+    *("txt", "json", "gz", "tgz", "xz", "bz2", "tar", "log", "pem", "key", "yml", "yaml", "exe", "js", "conf"),
+    *("db", "sqlite", "sqlite3", "duckdb", "sock", "deb", "rpm", "lib", "dll", "html"),
+)
 
 
-def find_addresses(text: str) -> Iterator[Url]:
-    lowered = text.lower()
-    if any(word in text for word in ("FROM ", "--from=", "image:", "docker ", "podman ")):
-        for match in re.finditer(_IMAGE, text, re.MULTILINE):
-            yield from _located(read_address("docker", match[1], match[2]), match.start(1))
-    if any(word in lowered for word in ("host", "connect", "tcp", "udp", "dial", "smtp", "ftp", "socket")):
-        for match in re.finditer(_SOCKET, text, re.IGNORECASE):
-            if match[1].rpartition(".")[2] not in (*_FILE_ENDINGS, "db", "sqlite", "sqlite3", "sock"):
-                yield from _located(read_address("tcp", match[1]), match.start(1))
-    if any(
-        word in text for word in ("curl", "wget", "nc ", "cat ", "telnet", "ssh", "ftp", "scp", "dig ", "git ", "nsl")
-    ):
-        for match in re.finditer(_COMMAND, text):
-            for url in _operands(match[1], re.findall(_WORD, match[2])):
+def find_addresses(text: str, *, is_program: bool) -> Iterator[Url]:
+    """In a program, as against a script, a command stands inside a string: `var nc net.Conn` is none."""
+    for match in _matches(_IMAGE_WORDS, _IMAGE, text):
+        yield from _located(read_address("docker", match[1], match[2]), match.start(1))
+    for match in _matches(_SOCKET_WORDS, _SOCKET, text):
+        if match[1].rpartition(".")[2] not in _FILE_ENDINGS:
+            yield from _located(read_address("tcp", match[1]), match.start(1))
+    for match in _matches((program + " " for program in _PROGRAMS), _COMMAND, text):
+        lead = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+        if "." in match[2] and (not is_program or any(lead.count(quote) % 2 for quote in "\"'`")):
+            for url in _operands(match[1], re.findall(_WORD, re.sub(_FILLED_IN, "*", match[2]))):
                 yield from _located(url, match.start())
+
+
+def _matches(words: Iterable[str], pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """Matches that start at one of the words. Searching for a word is far quicker than for a pattern."""
+    for word in words:
+        position = text.find(word)
+        compiled = re.compile(pattern) if position >= 0 else None
+        while compiled and position >= 0:
+            if match := compiled.match(text, position):
+                yield match
+            position = text.find(word, match.end() if match else position + len(word))
 
 
 def _located(url: Url | None, start: int) -> Iterator[Url]:
@@ -67,12 +85,14 @@ def _operands(program: str, words: list[str]) -> Iterator[Url | None]:
         return
     is_value = False
     for word in words:
-        if word.startswith("-"):
-            takes_value = word[-1] in _VALUE_OPTIONS.get(program, "")
-            is_value = ("=" not in word and word not in _LONG_FLAGS) if word.startswith("--") else takes_value
+        if word.startswith("--"):
+            is_value = "=" not in word and any(part in _LONG_OPTIONS for part in (word[2:], *word.split("-")))
             continue
-        plain = re.sub(r"\$\([^()]*\)|\$\{[^{}]*\}|\$\w+", "*", word.replace('"', "").replace("'", ""))
-        match = None if is_value and not copies else re.fullmatch(_OPERAND, plain)
+        if word.startswith("-"):
+            # In `-qO-` and `-ofile` the value is attached.
+            is_value = next((n for n, c in enumerate(word, 1) if c in _SHORT_OPTIONS.get(program, "")), 0) == len(word)
+            continue
+        match = None if is_value and not copies else re.fullmatch(_OPERAND, word.replace('"', "").replace("'", ""))
         # To a copier a word without a colon is a file, and to git `v1.x:main` is a refspec.
         is_remote = match and (not copies or (match[3] and (program != "git" or match[1])))
         if match and is_remote and match[2].rpartition(".")[2] not in _FILE_ENDINGS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.rules.catalogue.ci import AUTOMATION, GITHUB, GITLAB, GITLAB_ROOT
+from gatepost.rules.catalogue.ci import ACTIONS, AUTOMATION, GITHUB, GITLAB, GITLAB_ROOT
 from gatepost.rules.pathmatch import PathMatcher
 
 TYPE_CHECKING = False
@@ -18,6 +18,8 @@ _includes: dict[bytes, list[str]] = {}
 
 def system_of(path: str, context: Context) -> str | None:
     systems = _SYSTEMS.labels(path)
+    if path.lower().rpartition("/")[2] in ACTIONS and _is_included(path.lower(), context):
+        return GITLAB_SYNTAX
     for syntax in (GITHUB_SYNTAX, GITLAB_SYNTAX):
         if syntax in systems:
             return syntax

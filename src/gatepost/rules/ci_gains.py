@@ -11,6 +11,7 @@ from gatepost.parsers.workflow.pipeline import (
     DISABLED,
     OTHER,
     PERMISSION,
+    SHELL,
 )
 from gatepost.text import count, short
 
@@ -52,13 +53,20 @@ def describe_bump(before: Use, after: Use) -> str:
     return f"{short(after.source)} {_ref(before)} -> {_ref(after)}"
 
 
+def changed_keys(old_value: Any, new_value: Any) -> list[str]:
+    """Where two versions differ, for a change that gains nothing that we have a name for."""
+    places = (".".join(map(str, place[:3])) for place in _differences(old_value, new_value, ()))
+    return [short(place) for place in dict.fromkeys(places) if place]
+
+
 def _ref(use: Use) -> str:
     return use.ref.rpartition(":")[2][:10] if use.firmness == COMMIT else short(use.ref or "latest", 40)
 
 
 def _differences(old: Any, new: Any, place: Place) -> Iterator[Place]:
-    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
-        for key in sorted(new):
+    if isinstance(old, dict) and isinstance(new, dict):
+        yield from ((*place, key) for key in sorted(old.keys() ^ new.keys()))
+        for key in sorted(old.keys() & new.keys()):
             yield from _differences(old[key], new[key], (*place, key))
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, (before, after) in enumerate(zip(old, new, strict=True)):
@@ -114,6 +122,12 @@ def _uses(new: Pipeline, earlier: Sequence[Pipeline]) -> Iterator[Gain]:
 
 
 def _shell(new: Pipeline, earlier: Sequence[Pipeline]) -> Iterator[Gain]:
+    before = {script for old in earlier for script in old.shell_scripts}
+    if added := [script for script in dict.fromkeys(new.shell_scripts) if script not in before]:
+        from gatepost.rules.shell.explain import explain_script
+
+        known = {phrase for script in before.difference(new.shell_scripts) for phrase in explain_script(script)}
+        yield from ((SHELL, phrase) for script in added for phrase in explain_script(script) if phrase not in known)
     if commands := new.commands.difference(*(old.commands for old in earlier)):
         yield OTHER, count(len(commands), "new script line")
     if earlier and (gone := set.intersection(*(old.commands for old in earlier)) - new.commands) and not commands:

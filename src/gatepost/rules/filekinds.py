@@ -28,6 +28,7 @@ _DOC_NAMES = _words(
     " credits thanks todo patents unlicense contributing security funding citation mailmap"
 )
 _DOC_FOLDERS = _words("doc docs documentation man")
+_LINK_FOLDERS = _DOC_FOLDERS | _words("locale locales i18n translations")
 _SCRIPT_NAMES = (
     *("makefile", "gnumakefile", "makefile.*", "justfile", ".justfile", "taskfile.yml", "taskfile.yaml", "rakefile"),
     *("dockerfile", "dockerfile.*", "dockerfile-*", "containerfile", "containerfile.*", "earthfile", "procfile"),
@@ -46,6 +47,7 @@ SCRIPT_TABLES = ("package.json", "composer.json")
 _DATA = _words("csv tsv svg map snap log jsonl ndjson geojson har eml pdf pem crt patch diff golden out excalidraw xlf")
 _SCRIPTS = PathMatcher({"script": _SCRIPT_NAMES})
 _SCRIPT_FOLDERS = ("scripts/", "script/", ".github/", ".ci/", "ci/")
+_package_files: list[PathMatcher] = []
 
 
 def extension(path: str) -> str:
@@ -84,6 +86,15 @@ def is_doc(path: str) -> bool:
     return first_word in _DOC_NAMES and ending in ("", "mit", "apache", "lesser", "bsd", "in")
 
 
+def is_mostly_links(path: str) -> bool:
+    """A doc site's settings, a package's description or a translation: code in form, but full of links."""
+    *folders, name = path.lower().split("/")
+    if name in ("setup.py", "setup.cfg", "mkdocs.yml", "book.toml") or name.startswith("docusaurus.config."):
+        return True
+    is_settings = name == "conf.py" or extension(name) in ("json", "yml", "yaml", "toml")
+    return is_settings and not _LINK_FOLDERS.isdisjoint(folders) and not is_script(path)
+
+
 def is_data(path: str) -> bool:
     """Tables, pictures and recordings, whose URLs no program is told to call."""
     return extension(path) in _DATA
@@ -108,3 +119,12 @@ def is_script(path: str, data: bytes = b"") -> bool:
     if ending in _SOURCE and path.lower().startswith(_SCRIPT_FOLDERS):
         return True
     return bool(_SCRIPTS.labels(path)) and not is_doc(path)
+
+
+def is_package_file(path: str) -> bool:
+    """A lockfile, manifest or package manager's settings, whose hosts the `deps` rules judge."""
+    from gatepost.rules.catalogue.deps import TRIGGERS
+
+    if not _package_files:
+        _package_files.append(PathMatcher({"deps": [path for trigger in TRIGGERS for path in trigger.paths]}))
+    return not is_source(path) and bool(_package_files[0].labels(path))

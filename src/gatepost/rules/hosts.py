@@ -65,6 +65,9 @@ def is_new(url: Url, context: Context, by_owner: bool = False) -> bool:
 
 def owner_counts(url: Url) -> bool:
     """Whether this is a git repository or lies on a shared forge."""
+    if url.owner == "*":
+        # A template fills it in.
+        return False
     return url.host in _SHARED_FORGES or url.path.endswith(".git") or url.scheme.partition("+")[0] == "git"
 
 

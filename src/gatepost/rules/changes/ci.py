@@ -7,9 +7,10 @@ from gatepost.parsers.workflow.github import read_workflow
 from gatepost.parsers.workflow.gitlab import read_pipeline
 from gatepost.parsers.workflow.pipeline import HOST, OTHER, TRIGGER, table
 from gatepost.rules.book.ci import ACTION_BUMP, AUTOMATION, WORKFLOW
+from gatepost.rules.catalogue.ci import ACTIONS
 from gatepost.rules.changes.watched import is_unchanged, judge_document, unparsable, what_happened
 from gatepost.rules.ci_files import GITHUB_SYNTAX, GITLAB_SYNTAX, system_of
-from gatepost.rules.ci_gains import describe_bump, find_bumps, find_gains
+from gatepost.rules.ci_gains import changed_keys, describe_bump, find_bumps, find_gains
 from gatepost.rules.credential_names import is_credential_name
 from gatepost.rules.filekinds import is_doc
 from gatepost.rules.new_hosts import find_new_hosts, subjects_of
@@ -43,11 +44,11 @@ def judge(change: Change, context: Context) -> Iterable[Finding]:
             return []
     except DocumentError as error:
         return [unparsable(AUTOMATION, change, error)]
-    return [_finding(AUTOMATION, f"{system} file", change, context, _schedules(change))]
+    return [_finding(AUTOMATION, f"{system} file", change, context, _schedules(change), [])]
 
 
 def _judge_workflow(change: Change, context: Context, syntax: str, versions: Versions) -> Iterator[Finding]:
-    is_action = change.name.startswith("action.") and not change.path.lower().endswith("workflows/" + change.name)
+    is_action = syntax == GITHUB_SYNTAX and change.name in ACTIONS and "/workflows/" not in change.path.lower()
     # Other tools use the name too.
     if is_action and not any("runs" in table(value) for value in (versions.new, *versions.earlier)):
         return
@@ -65,7 +66,8 @@ def _judge_workflow(change: Change, context: Context, syntax: str, versions: Ver
             )
             return
     gains = () if change.new is None else find_gains(new, earlier)
-    yield _finding(WORKFLOW, "action" if is_action else "workflow", change, context, gains)
+    keys = changed_keys(versions.old, versions.new)
+    yield _finding(WORKFLOW, "action" if is_action else "workflow", change, context, gains, keys)
 
 
 def _read(syntax: str, value: Any) -> Pipeline:
@@ -94,13 +96,15 @@ def _schedules(change: Change) -> Iterator[Gain]:
     return ((TRIGGER, f"schedule {short(cron)}") for cron in new if cron not in known)
 
 
-def _finding(rule: Rule, noun: str, change: Change, context: Context, gains: Iterable[Gain]) -> Finding:
+def _finding(
+    rule: Rule, noun: str, change: Change, context: Context, gains: Iterable[Gain], keys: list[str]
+) -> Finding:
     hosts = find_new_hosts(change, context, runs=True)
     ranked = sorted({*gains, *((HOST, f"new host {short(host.name)}") for host in hosts)})
     phrases = [phrase for _, phrase in ranked]
     event = _moved(change, context) or what_happened(change)
     if not phrases:
-        message = f"The {noun} was {event}."
+        message = f"The {noun} was {event}" + (f" at {listing(keys, 3)}" if keys else ".")
     else:
         shown = "; ".join(phrases[:_GAINS_IN_MESSAGE])
         more = f"; and {len(phrases) - _GAINS_IN_MESSAGE} more" if len(phrases) > _GAINS_IN_MESSAGE else ""
