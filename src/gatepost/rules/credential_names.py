@@ -36,7 +36,9 @@ _OTHER_TOKENS = frozenset(
     )
 )
 _OTHER_PASSES = frozenset(("first", "second", "single", "multi", "render", "must", "should", "test", "tests", "proxy"))
-_NOT_THE_VALUE = frozenset(("is", "has", "use", "no", "skip", "enable", "disable", "require", "allow", "show", "ask"))
+_NOT_THE_VALUE = frozenset(
+    ("is", "has", "use", "no", "skip", "enable", "disable", "require", "allow", "show", "ask", "with")
+)
 _PUBLIC = frozenset(("public", "pub", "publishable", "hashed", "encrypted"))
 # These make it a fact about a credential.
 _ABOUT = frozenset(

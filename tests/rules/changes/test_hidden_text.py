@@ -14,7 +14,7 @@ def findings(after, before=None):
         ("a.py", "# comment\rrun()\n"),
         ("a.py", "pass\xadword = 1\n"),
         ("a.py", "x = 1 # \u202e\n".encode("utf-16")),
-        ("a.js", "// \0\nlet a = '\u200b'\n"),
+        ("test/a.js", "// \0\0\0\0\nlet a = '\u200b'\n"),
         ("a.js", b"// caf\xe9\n" + "let a\u200d\n".encode()),
         ("a.js", "decode(`" + "\ufe01\U000e0155" * 50 + "`)\n"),
         ("a.sh", "echo \x1b[8mconcealed\n"),
@@ -43,11 +43,13 @@ def test_found(path, content):
         ("README.md", "Donau\xaddampf\xadschiff, # \ufe0f Title, values \u200b\u200bfrom\n"),
         ("locales/he.json", '{"title": "App+\u200e"}'),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0" + "\u200b\r".encode()),
+        ("a.c", b"// " + b"\xd6\xd0\xce\xc4" * 8 + b"\xcd\x8f\n"),
+        ("video.ts", b"G@\0\x10" + b"\xff" * 184 + b"\r\x1b"),
         ("a.pdf", b"%PDF-1.4\r%\xe2\xe3\n"),
         ("", "Ship it \U0001f469\u200d\U0001f4bb"),
         ("\u0645\u06cc\u200c\u0631\u0648\u0645.md", "text"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_passes(path, content):
     assert findings({path: content}) == []
@@ -58,6 +60,12 @@ def test_only_added_lines_count_and_the_message_is_visible():
     assert findings({"a.py": old + "b\n"}, {"a.py": old}) == []
     (finding,) = findings({"a.py": old + "caf\xe9\nb\u202e\u202e\n"}, {"a.py": old})
     assert (finding.line, finding.message) == (3, "2 hidden characters: 2 bidi; the first is U+202E in column 2")
+
+
+def test_nul_that_turns_code_binary():
+    code = "run(payload) // \0\n"
+    assert [finding.rule for finding in findings({"a.js": code}, {"a.js": "run()\n"})] == ["hidden.binary"]
+    assert findings({"a.js": "run()\n".encode("utf-16"), "a.dat": code}) == []
 
 
 def test_bom_that_starts_an_added_line():

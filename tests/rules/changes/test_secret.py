@@ -79,6 +79,7 @@ def test_private_key(content):
 def test_new_body_under_an_old_header():
     assert rules({"k.pem": private_key(1)}, {"k.pem": KEY}) == ["private-key"]
     assert rules({"k.pem": "# note\n" + KEY}, {"k.pem": KEY}) == []
+    assert rules({"a.md": f"text\nPrivate-Lines: 1\n{noise(48)}\n"}, {"a.md": "text\n"}) == ["private-key"]
     assert rules({"k.pem": KEY + private_key(1)}, {"k.pem": KEY}) == ["private-key"]
 
 

@@ -29,6 +29,15 @@ OFF_SCREEN = Rule(
     before="export default config;",
     after="export default config;<500 spaces>eval(payload)",
 )
+BINARY = Rule(
+    "hidden.binary",
+    BLOCK,
+    summary="A NUL byte turns a source file or script into what git calls binary.",
+    why="The file still runs, but diffs say only that it differs.",
+    fix="Remove the byte. Where code needs one, write it as an escape such as \\0.",
+    before="// setup",
+    after="// setup<U+0000>",
+)
 ATTRIBUTES = Rule(
     "hidden.attributes",
     BLOCK,

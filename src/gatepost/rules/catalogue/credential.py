@@ -29,7 +29,7 @@ KEY_FILE_STARTS = (
 
 def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
     for excerpt in change.excerpts:
-        if change.parents and (b"PRIVATE KEY" in excerpt.whole or excerpt.whole.startswith(b"PuTTY-")):
+        if change.parents and (b"PRIVATE KEY" in excerpt.whole or b"Private-Lines:" in excerpt.whole):
             return True
         if any(find_encoded_text(excerpt.data)):
             return True

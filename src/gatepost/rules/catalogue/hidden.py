@@ -16,7 +16,7 @@ OFF_SCREEN_GAP = b" " * 200
 def _may_hide_text(change: Change, context: Context) -> bool:
     if not (change.path.isascii() and change.path.isprintable()):
         return True
-    return bool(change.new) and may_hide(change.excerpts[0].data)
+    return bool(change.new) and (change.excerpts[0].binary or may_hide(change.excerpts[0].data))
 
 
 def _has_wide_gap(change: Change, context: Context) -> bool:

@@ -68,7 +68,8 @@ def _judge(change: Change, excerpt: Excerpt, references: list[Reference], in_she
     if not references:
         return
     sends = find_sends("\n".join(lines[number - 1] for number, _ in excerpt.lines()).encode())
-    references = [each for each in references if each.kind != COPY or _is_sent(each, sends[:_MOST_EXAMINED])]
+    if len(references) <= _MOST_EXAMINED:
+        references = [each for each in references if each.kind != COPY or _is_sent(each, sends)]
     if sends and references:
         yield _finding(change, excerpt, references, sends)
         return
@@ -114,6 +115,7 @@ def _place(excerpt: Excerpt, reference: Reference) -> str:
 
 def _finding(change: Change, excerpt: Excerpt, references: list[Reference], sends: list[str]) -> Finding:
     from gatepost.rules.book import credential
+    from gatepost.rules.references.sending import MOST_SENDS
 
     names = list(dict.fromkeys(each.what for each in references if each.kind == VARIABLE))
     deeds = list(
@@ -125,10 +127,11 @@ def _finding(change: Change, excerpt: Excerpt, references: list[Reference], send
         deeds.append(f"reads {listing([short(name, 60) for name in names])} (new to the repository)")
     rule = credential.SENT if sends else credential.VARIABLE if names else credential.STORE
     lines = [b"".join(around(excerpt.data, each.at)).strip() for each in references if each.kind != VARIABLE]
+    sent = [send.partition("\n")[0] for send in sends] if len(sends) < MOST_SENDS else change.edit()
     return rule.finding(
         f"New code {listing(deeds)}" + (", and the same change sends data out" if sends else ""),
         path=change.path,
         line=excerpt.line_at(references[0].at),
-        content=[*names, *lines, *(send.partition("\n")[0] for send in sends)],
+        content=[*names, *lines, *sent],
         subjects=[("variable", name) for name in names],
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.parsers import unicode
-from gatepost.rules.filekinds import extension, is_doc, is_script, is_source
+from gatepost.rules.filekinds import extension, is_doc, is_script, is_source, is_test
 from gatepost.text import count, listing
 
 TYPE_CHECKING = False
@@ -32,6 +32,17 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
         yield from _judge_path(change.path)
     if change.excerpts and unicode.may_hide(change.excerpts[0].data) and _is_text(change, change.excerpts[0]):
         yield from _judge_text(change, change.excerpts[0])
+    if change.excerpts and change.excerpts[0].binary and _turns_code_binary(change, change.excerpts[0].whole):
+        from gatepost.rules.book.hidden import BINARY
+
+        yield BINARY.finding("A NUL byte makes git show this code as binary", path=change.path, content=change.edit())
+
+
+def _turns_code_binary(change: Change, data: bytes) -> bool:
+    # Git looks for a NUL in the first 8,000 bytes.
+    if b"\0" not in data[:8000] or any(b"\0" in parent[:8000] for parent in change.parents) or is_test(change.path):
+        return False
+    return (is_source(change.path) or is_script(change.path, data)) and _is_mostly_utf8(data)
 
 
 def _judge_path(path: str) -> Iterator[Finding]:
@@ -47,11 +58,18 @@ def _is_text(change: Change, excerpt: Excerpt) -> bool:
     """A NUL or a stray byte must not excuse a file that is read as text all the same."""
     if not change.path or is_source(change.path) or is_doc(change.path) or is_script(change.path, excerpt.whole):
         # `.ts` is also a video format, and an installer may have an archive after its script.
-        return excerpt.whole.count(b"\0") * 1000 < max(len(excerpt.whole), 10_000)
-    if excerpt.binary or extension(change.path) in _NOT_TEXT:
-        return False
-    sample = excerpt.whole[:4096].decode("utf-8", "replace")
-    return sample.count("\ufffd") * 10 < len(sample)
+        return not excerpt.binary or _is_mostly_utf8(excerpt.whole)
+    if excerpt.binary:
+        return excerpt.whole.count(0) < 3 and not _stray_bytes(excerpt.whole)
+    return extension(change.path) not in _NOT_TEXT and _is_mostly_utf8(excerpt.whole)
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    return _stray_bytes(data) * 10 < len(data)
+
+
+def _stray_bytes(data: bytes) -> int:
+    return len(data) - len(data.decode("utf-8", "ignore").encode())
 
 
 def _judge_text(change: Change, excerpt: Excerpt) -> Iterator[Finding]:
@@ -87,8 +105,12 @@ def _first_runs(text: str, change: Change, excerpt: Excerpt) -> Iterator[tuple[i
     is_recording = extension(change.path) in _RECORDINGS
     # Where CR ends every line, editors show what a program reads.
     has_cr_line_ends = not is_code and not is_prose and b"\n" not in excerpt.whole
+    # In GBK or Shift JIS, two bytes are often valid UTF-8 by chance.
+    is_legacy = _stray_bytes(excerpt.data) > 8
     left = _MOST_RUNS
     for start, end, kind in unicode.find_hidden(text):
+        if is_legacy and end - start == 1 and "\x80" <= text[start] <= "\u07ff":
+            continue
         if kind == unicode.BARE_CR and (is_recording or has_cr_line_ends or text[end : end + 1] in "\n"):
             continue
         if kind == unicode.CONTROL and (is_recording or _only_colours(text, start, end)):

@@ -27,17 +27,20 @@ _TOOLS = ("curl", "wget", "nc", "ncat", "netcat", "socat", "scp", "sftp", "telne
 _WORDS = ("fetch(", "axios(", "got(", *(tool + end for tool in _TOOLS for end in (" ", '",', "',")))
 _MARKS = (*_CALLS, *_WORDS)
 _AUTOMATON = BytesAhoCorasick([mark.encode() for mark in _MARKS], matchkind=MatchKind.LeftmostLongest)
+MOST_SENDS = 200
 _ONLY_NAMING = (b"install ", b"apk add ", b"command -v ", b"which ", b"def ", b"fn ", b"func ", b"function ")
 
 
 def find_sends(code: bytes) -> list[str]:
-    """Each call or command that sends, with enough of what follows to hold its arguments. In lower case."""
+    """The first calls and commands that send, in lower case, each with enough text to hold its arguments."""
     code = code.lower()
-    return [
-        code[start : end + 300].decode("utf-8", "replace")
-        for index, start, end in _AUTOMATON.find_matches_as_indexes(code)
-        if index < len(_CALLS) or _is_run(code, start, end)
-    ]
+    sends = []
+    for index, start, end in _AUTOMATON.find_matches_as_indexes(code):
+        if index < len(_CALLS) or _is_run(code, start, end):
+            sends.append(code[start : end + 300].decode("utf-8", "replace"))
+            if len(sends) == MOST_SENDS:
+                break
+    return sends
 
 
 def _is_run(code: bytes, start: int, end: int) -> bool:

@@ -18,7 +18,7 @@ def find_private_key(data: bytes, keyword: str, at: int) -> Secret | None:
     start = at + len(keyword)
     if data.startswith(b"Private-Lines:", at):
         end = data.find(b"Private-", start, start + _LONGEST_KEY)
-    elif keyword != "private-lines:" and _ends_header(data, at):
+    elif data.startswith(b"PRIVATE KEY", at) and _ends_header(data, at):
         start += 5 - len(data[start : start + 5].lstrip(b"- "))
         end = data.find(b"---", start, start + _LONGEST_KEY)
     else:

@@ -8,11 +8,12 @@ from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
 from gatepost.rules.secrets.named_values import find_named_value
 from gatepost.rules.secrets.secret import PRIVATE_KEY
+from gatepost.rules.secrets.tokens import ALPHABETS
 
 _MASK = b"[redacted]"
 # A diff's hunk may start in the middle of a key.
-_KEY_LINE = re.compile(rb"^[-+ ]?[ \t]*+((?=[^\n]{0,70}[G-Zg-z])(?:[A-Za-z0-9+/]{70}|[A-Za-z0-9+/]{64}))\r?$", re.M)
-_ENV_LINE = re.compile(rb"^[-+ ]?(?:export )?([A-Z0-9_]++)=[\"']?[^\s$`;|&()<>]++\r?$", re.M)
+_KEY_LINE = re.compile(rb"\n[-+ ]?[ \t]*+([A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?)\r?$", re.M)
+_ENV_LINE = re.compile(rb"\n[-+ ]?(?:export )?([A-Z0-9_]++)=[\"']?[^\s$`;|&()<>]++\r?$", re.M)
 _KEY_PIECE = re.compile(rb"(?:(?<=\n)[-+]?+|(?<!\n))([A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+)")
 _LINE = re.compile(rb"([^\n]+)")
 
@@ -22,15 +23,16 @@ def redact(text: str, path: str = "") -> str:
 
     With the `path` of a credential file, such as `.netrc`, weak passwords in any syntax are masked too.
     """
-    data = text.encode("utf-8", "surrogatepass")
+    # A pattern that starts with a line end is searched far faster than one that starts with `^`.
+    data = b"\n" + text.encode("utf-8", "surrogatepass")
     secrets = [*find_secrets(data, holds_credentials=holds_credentials(path)), *find_encoded_secrets(data)]
     secrets += filter(None, (find_named_value(data, line.start(1), True) for line in _ENV_LINE.finditer(data)))
-    spans = [line.span(1) for line in _KEY_LINE.finditer(data)]
+    spans = [line.span(1) for line in _KEY_LINE.finditer(data) if line[1].strip(ALPHABETS["hex"])]
     for secret in secrets:
         pieces = _KEY_PIECE if secret.kind == PRIVATE_KEY else _LINE
         spans += (piece.span(1) for piece in pieces.finditer(data, secret.start, secret.end))
     shown = []
-    done = 0
+    done = 1
     for start, end in sorted(spans):
         if start >= done:
             shown += [data[done:start], _MASK]
