@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from gatepost.model.change import Change
 from gatepost.rules import filekinds
+from gatepost.rules.harm import harm
 from gatepost.rules.powers import explain
 
 _STARTS_PROGRAM = re.compile(
@@ -37,16 +38,14 @@ def is_shell(path: str, text: str) -> bool:
     return True
 
 
-def conduct(change: Change) -> list[str]:
+def conduct(change: Change, *, only_harm: bool = False) -> list[str]:
     if not change.excerpts or change.excerpts[0].binary:
         return []
     if is_shell(change.path, change.new_text):
-        return shell_conduct(change)
-    return program_conduct(change)
-
-
-def shell_conduct(change: Change) -> list[str]:
-    return explain(["\n".join(added_statements(change))])
+        statements = list(added_statements(change))
+        # Together they show a download that is run later; alone, each parses where the whole may not.
+        return (harm if only_harm else explain)(["\n".join(statements)]) or harm(statements)
+    return [phrase for phrase in program_conduct(change) if phrase != CONNECTS or not only_harm]
 
 
 def added_statements(change: Change) -> Iterator[str]:
@@ -67,7 +66,7 @@ def program_conduct(change: Change) -> list[str]:
     """For a language that we do not parse: tell-tale calls, and the shell in its strings."""
     lines = [line for _, line in change.excerpts[0].lines()] if change.excerpts else []
     code = "\n".join(line for line in lines if not line.lstrip().startswith(("#", "//", "* ", "/*")))
-    phrases = explain(_shell_in_strings(code)) if _STARTS_PROGRAM.search(code) else []
+    phrases = harm(_shell_in_strings(code)) if _STARTS_PROGRAM.search(code) else []
     connects = _CONNECTS.search(code)
     if _EVALUATES.search(code):
         phrases += ["runs a download as code"] * bool(connects) + ["runs encoded text as code"] * bool(
@@ -86,7 +85,7 @@ def _shell_in_strings(code: str) -> Iterator[str]:
             yield from [" ".join(words)] * (len(words) > 1)
             words = []
         end = match.end()
-        words.append("''" if " " in text else text)
+        words.append("_" if " " in text or not text else text)
         if " " in text:
             yield text
     yield from [" ".join(words)] * (len(words) > 1)

@@ -141,4 +141,5 @@ def explain(commands: Iterable[str]) -> list[str]:
             from gatepost.rules.shell.explain import explain_script
 
             phrases.update(dict.fromkeys(explain_script(command)))
-    return list(phrases)
+    # Added lines are often only a part of a statement.
+    return [phrase for phrase in phrases if not phrase.startswith("cannot be parsed")]

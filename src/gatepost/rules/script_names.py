@@ -41,8 +41,8 @@ def named_scripts(command: str, folders: Iterable[str]) -> set[str]:
     command = _ROOT.sub("./", re.sub(r"""["']/|\\(?=\w)""", lambda m: "/" + m[0][:-1], command))
     for part in re.split(r"[;&|\n()`]", command):
         words = [re.sub("[\"']", "", word) for word in _WORD.findall(part)]
-        if len(words) > 1 and words[0] in ("cd", "pushd"):
-            folders = [*folders, *(posixpath.join(folder, words[1]) for folder in folders)][:_MAX_FOLDERS]
+        if moved := re.search(r"""(?:^|[\s"'])(?:cd|pushd) +["']?([^\s"']+)""", part):
+            folders = [*folders, *(posixpath.join(folder, moved[1]) for folder in folders)][:_MAX_FOLDERS]
         names += _programs(words)
         # An unbalanced quote, or the argument of `sh -c`, holds more words.
         names += _programs(re.sub("[\"']", " ", part).split())

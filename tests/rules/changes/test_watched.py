@@ -72,38 +72,9 @@ def test_approvals_of_two_commits_cover_their_squash():
     assert not marks("abd", "a") <= marks("abc", "a")
 
 
-KEYS = st.sampled_from(
-    [
-        "scripts",
-        "postinstall",
-        "hooks",
-        "command",
-        "args",
-        "tasks",
-        "repos",
-        "repo",
-        "rev",
-        "id",
-        "env",
-        "mcpServers",
-        "permissions",
-        "allow",
-        "features",
-        "tool",
-        "commands",
-        "jobs",
-        "lsp",
-        "binary",
-        "crons",
-        "schedule",
-        "plugins",
-        "build-system",
-        "backend-path",
-        "additional_dependencies",
-        "ci",
-        "skip",
-    ]
-)
+WORDS = """scripts postinstall hooks command args tasks repos repo rev id env mcpServers permissions allow features tool
+commands jobs lsp binary crons schedule plugins build-system backend-path additional_dependencies ci skip"""
+KEYS = st.sampled_from(WORDS.split())
 SHAPES = st.recursive(
     st.sampled_from([None, True, 1, "", "a b", "./a"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),

@@ -89,9 +89,9 @@ def _judge_instructions(change: Change) -> Iterator[Finding]:
             return
     gains = []
     if change.new and change.new_mode != SYMLINK and (is_source(change.path) or is_script(change.path, change.new)):
-        from gatepost.rules.conduct import CONNECTS, conduct
+        from gatepost.rules.conduct import conduct
 
-        gains = [gain for gain in conduct(change) if gain != CONNECTS]
+        gains = conduct(change, only_harm=True)
     opening = f"This {'script of a skill' if gains else 'file, which instructs agents,'} was {what_happened(change)}."
     yield (AGENT_SCRIPT if gains else INSTRUCTIONS).finding(
         describe(opening, gains),

@@ -12,8 +12,8 @@ from gatepost.rules.book.autorun import BUILD
 from gatepost.rules.catalogue import autorun
 from gatepost.rules.changes.gains import describe, new_harm
 from gatepost.rules.conduct import CONNECTS, added_statements, program_conduct
+from gatepost.rules.harm import harm
 from gatepost.rules.pathmatch import PathMatcher
-from gatepost.rules.powers import explain
 
 _KINDS = PathMatcher({"recipes": autorun.RECIPES, "install": autorun.INSTALL_CODE})
 _INSTALL_COMMAND = re.compile(r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)")
@@ -35,7 +35,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 def scan(change: Change, excerpt: Excerpt, hits: list[tuple[str, int]], context: Context) -> Iterator[Finding]:
     if change.name.endswith(".go"):
         commands = [line.partition(" ")[2] for _, line in excerpt.lines() if line.startswith("//go:generate ")]
-        if gains := explain(commands):
+        if gains := harm(commands):
             yield _finding(change, gains)
 
 
@@ -47,7 +47,10 @@ def _finding(change: Change, gains: list[str]) -> Finding:
 
 def _gains(change: Change, kinds: list[str]) -> list[str]:
     if "recipes" in kinds:
-        return explain(shell for statement in added_statements(change) for shell in _shell_in(statement))
+        lines = [shell for statement in added_statements(change) for shell in _shell_in(statement)]
+        # A download on one line may be run on the next.
+        fetched = [line for line in lines if not line.startswith(("if", "el", "endif")) and "(" not in line]
+        return harm([*lines, "\n".join(fetched)])
     gains = [gain for gain in program_conduct(change) if gain != CONNECTS or "install" in kinds]
     if change.name == "setup.py" and change.excerpts:
         added = change.excerpts[0].data.decode("utf-8", "replace")

@@ -39,8 +39,12 @@ class Difference:
 
 
 def _does_new_harm(commands: list[str], before: list[str]) -> bool:
-    phrases = explain(command for command in commands if command not in before)
-    return bool(phrases and new_harm(phrases, explain(before)))
+    if not any(command.strip() for command in commands):
+        return False
+    from gatepost.rules.harm import harm
+
+    phrases = harm(command for command in commands if command not in before)
+    return bool(phrases and new_harm(phrases, harm(before)))
 
 
 def new_harm(phrases: list[str], before: list[str]) -> list[str]:

@@ -21,6 +21,8 @@ _RULES = {
     "agent": (AGENT_SCRIPT, "script, which an agent runs by itself,"),
     "autorun": (AUTORUN_SCRIPT, "script, which runs on install or on opening the folder,"),
 }
+# A larger script is a bundle. Its finding stands, without a list of what it does.
+_MAX_EXPLAINED = 256 * 1024
 _WAYS_OUT = ("exit", "return", "exec ", "skip=", "gatepost", "set +e", "<<", "if false", "alias ", "path=")
 
 
@@ -57,7 +59,8 @@ def follow(finding: Finding, change: Change, context: Context, commands: Iterabl
 def _script_findings(change: Change, rule: Rule, noun: str) -> list[Finding]:
     if is_same_text(change) or (change.new_mode or change.old_mode) == GITLINK:
         return []
-    gains = conduct(change) if change.new_mode != SYMLINK else []
+    explained = change.new_mode != SYMLINK and len(change.new or b"") < _MAX_EXPLAINED
+    gains = conduct(change) if explained else []
     findings = [
         rule.finding(
             describe(f"This {noun} was {what_happened(change)}.", gains),

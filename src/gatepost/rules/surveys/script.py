@@ -30,7 +30,7 @@ def watches_by_path(path: str) -> str | None:
         return None
     if families[0] != "agent":
         return None if _CONFIGS.labels(path) else families[0]
-    is_code = is_source(path) or is_script(folded.rpartition("/")[2]) or ("/hooks/" in folded and not kind_of(path))
+    is_code = not kind_of(path) and (is_source(path) or is_script(folded.rpartition("/")[2]) or "/hooks/" in folded)
     # A skill's scripts run only when the agent chooses to, like any other file.
     return "agent" if is_code and "/skills/" not in folded else None
 
