@@ -68,6 +68,8 @@ def is_credential_name(name: str) -> bool:
         return before in _KINDS_OF_KEY or before in _SECRET_WORDS
     if last.endswith("token") and (before in _OTHER_TOKENS or last[:-5] in _OTHER_TOKENS):
         return False
+    if last == "auth" and before in ("server", "client", "requires", "needs"):
+        return False
     if last in _SECRET_AFTER_A_WORD:
         return bool(before) and before not in _OTHER_PASSES and name.lower() != "old_pwd"
     if last in _SECRET_WORDS or last.endswith(_JOINED_ENDINGS):

@@ -105,6 +105,8 @@ def test_sent(path, code):
         ("a.py", 'requests.get(os.environ["BASE_URL"])'),
         ("a.js", "spawn(cmd, {env: {...process.env, A: 1}}); fetch(process.env.URL)"),
         ("a.js", "fs.readFileSync('.npmrc')"),
+        ("a.py", 'KINDS = {"id_rsa": "pem", ".pypirc": "ini"}'),
+        ("a.ps1", "Remove-Item env:PYTHONHOME; Get-ChildItem env:PATH"),
         ("a.sh", 'mkdir -p ~/.ssh && chmod 700 ~/.ssh\necho "$1" > ~/.ssh/id_rsa\nssh -i ~/.ssh/id_rsa host'),
         ("a.sh", 'echo "Run gh auth token first"\nprintenv PATH\nenv A=1 make | tee log\nsource .env || true'),
         ("a.sh", 'DB_PASSWORD=$(make_one)\nuse "$DB_PASSWORD"'),

@@ -58,7 +58,18 @@ ENVIRONMENT = (
     *("bun.env", "deno.env", "env[", "env.fetch", "env.to_", "env::var", "env!(", "env(", "get_env", "$env{"),
     *("environmentvariable", "environment["),
 )
-SHELL_DUMPS = ("printenv", "env |", "env|", "env >", "env>", "(env)", "`env`", "export -p", "item env:", "gci env:")
+SHELL_DUMPS = (
+    "printenv",
+    "env |",
+    "env|",
+    "env >",
+    "env>",
+    "(env)",
+    "`env`",
+    "export -p",
+    "childitem env:",
+    "gci env:",
+)
 NAME_ENDS = (
     *("_token", "secret", "password", "passwd", "passphrase", "_key", "apikey", "credential", "_pass", "_auth"),
     *("$token", "${token", "$env:"),

@@ -9,6 +9,7 @@ from gatepost.rules.references.reference import STORE, Reference, around
 _PATH = bytes(byte for byte in range(33, 127) if byte not in b"\"'`()[],;|<>=@&:")
 _JOINS = (b'", "', b'","', b'" / "', b'"/"', b'").join("', b'" + "', b'" . "')
 _HOME_WORDS = (b"home", b"userprofile", b"expanduser", b"~")
+_USING_WORDS = (*_HOME_WORDS, b"open", b"read", b"join", b"copy", b"load", b"cat ")
 _READING_COMMANDS = (b"cat", b"cp", b"tar", b"zip", b"base64", b"curl", b"scp", b"rsync", b"grep", b"head", b"nc")
 # These make, guard or use a store without showing what is in it.
 _TENDING_COMMANDS = frozenset(
@@ -35,6 +36,9 @@ def find_store(data: bytes, keyword: str, at: int, *, in_shell: bool) -> Referen
         holds = credential_store("~/" + after[: len(after) - len(rest)].decode("utf-8", "replace"))
     if not holds or path.startswith("//"):
         return None
+    # A bare name may be one of a list of file types.
+    if not in_shell and "/" not in path and not any(word in (lead + rest).lower() for word in _USING_WORDS):
+        return None
     if not (_shell_reads(lead) if in_shell else _source_reads(lead, rest)):
         return None
     return Reference(STORE, f"reads {holds}", at, data[at : at + len(keyword)])
@@ -56,6 +60,8 @@ def find_shell_dump(data: bytes, keyword: str, at: int, *, in_shell: bool) -> Re
     spelling = after[: len(keyword)]
     rest = after[len(keyword) :].lstrip()
     if keyword == "printenv" and (before[-1:].isalnum() or rest[:1] not in b"|>)\"'`;"):
+        return None
+    if keyword.endswith("env:") and rest[:1].isalnum():
         return None
     if keyword.startswith("env"):
         if rest.startswith((b"|", b"=")) or not spelling.islower():

@@ -46,7 +46,11 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     if len(value) < (6 if holds_credentials else 10) or (not holds_credentials and _is_plainly_text(value)):
         return None
     before = data[max(at - 80, 0) : at]
-    name = (before[len(before.rstrip(_NAME + b".")) :] + window[: len(window) - len(after_name)]).decode()
+    lead = before.rstrip(_NAME + b".")
+    # A comma assigns in `define("NAME", "value")`, but not in a list of names.
+    if after_name[1:2] == b"," and not lead[:-1].rstrip().endswith((b"(", b"[")):
+        return None
+    name = (before[len(lead) :] + window[: len(window) - len(after_name)]).decode()
     if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
         return None
     if len(value) == 32 and _is_search_key(name, data[max(at - 300, 0) : at + 300]):

@@ -16,7 +16,7 @@ def find_url_password(data: bytes, at: int) -> Secret | None:
         return None
     userinfo, _, place = window[: len(window) - len(window.lstrip(_AUTHORITY))].rpartition(b"@")
     user, _, password = userinfo.partition(b":")
-    if len(password) < 6 or password == user:
+    if len(password) - 2 * password.count(b"%") < 6 or password == user:
         return None
     from gatepost.rules.secrets.values import is_placeholder, looks_random
 

@@ -8,9 +8,42 @@ from gatepost.rules.credential_names import split_words
 _FOLLOWERS = (
     "abcdgiklmnprstuvy baeiloruy cacehiklortu daeiorsuy eacdefglmnpqrstvwxy faefilortu gaehinorsu haeiot "
     "iabcdefglmnoprstvz jeos kei ladeilostuy mabeimopuy nacdefgiklnostuvy obcdfgiklmnoprstuvw paehiloprtu qu "
-    "racdegikmnorstuvy sacehiopstuw tacehiorstuy uabceilmnprst vaei waehio xpt yops ze"
+    "racdegikmnorstuvy sacehiopstuw tacehiorstuy uabceilmnprst vaei waehinos xpt yops ze"
 )
 _COMMON_PAIRS = frozenset(group[0] + letter for group in _FOLLOWERS.split() for letter in group[1:])
+_ABBREVIATIONS = frozenset(
+    (
+        "api",
+        "aws",
+        "cfg",
+        "ctx",
+        "db",
+        "env",
+        "gpg",
+        "html",
+        "http",
+        "https",
+        "id",
+        "json",
+        "jwt",
+        "oauth",
+        "pwd",
+        "rsa",
+        "self",
+        "sha",
+        "sql",
+        "ssh",
+        "ssl",
+        "str",
+        "tls",
+        "to",
+        "uri",
+        "url",
+        "utf",
+        "uuid",
+        "xml",
+    )
+)
 _STAND_INS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample", "replace", "insecure", "notreal")
 _STAND_IN_WORDS = frozenset(
     (
@@ -152,6 +185,6 @@ def _wordiness(value: str) -> float:
     wordy = 0
     for word in split_words(value):
         odd = sum(word[at : at + 2] not in _COMMON_PAIRS for at in range(len(word) - 1))
-        if len(word) >= 3 and odd <= len(word) // 5 and word.strip("abcdef"):
+        if word in _ABBREVIATIONS or (len(word) >= 3 and odd <= len(word) // 5 and word.strip("abcdef")):
             wordy += len(word)
     return wordy / max(sum(map(str.isalnum, value)), 1)
