@@ -35,7 +35,8 @@ _KEY = (
     r"""|(?:docs?|help|issues?)_?(?:url|uri|link))\\?["']?\s*(?::?=|:|=>)\s*(?:\{\s*["']\w*["']:\s*|\\)?["'`]?\Z"""
 )
 _SENTENCE = (
-    r"""(?:\w\]\(|["'/]\{|(?:^|\s)<|\b(?:see(?: also)?|visit|refer to|(?:details|information|info|more|docs"""
+    r"""(?:\w\]\(|["'/]\{|(?:^|\s)<|\burl\.set\((?:uri\.create\()?["]"""
+    r"""|\b(?:see(?: also)?|visit|refer to|(?:details|information|info|more|docs"""
     r"|documentation|guide|issue|bug|report)(?: (?:at|on|in|here))?(?=[:,] )"
     r"|(?:details|information|more|docs|documentation|issue|bug|this|it) at)[:,]? \(?)\Z"
 )
@@ -80,7 +81,10 @@ def find_destinations(path: str, text: str) -> Iterator[tuple[int, Url]]:
 
 def only_prints(line: str) -> bool:
     """Whether a script's line shows a message, and pipes or saves it nowhere."""
-    return not line.endswith("\\") and bool(re.fullmatch(_PRINTS, line))
+    before, _, fallback = line.rpartition("||")
+    # `tool --version || echo "Install it"` prints too.
+    is_plain = not any(mark in before for mark in ('"', "'", "`", "(", "{", "://", "git")) and not _calls(before)
+    return is_plain and not line.endswith("\\") and bool(re.fullmatch(_PRINTS, fallback))
 
 
 def _names_a_machine(url: Url) -> bool:

@@ -28,6 +28,7 @@ _DOC_NAMES = _words(
     " credits thanks todo patents unlicense contributing security funding citation mailmap"
 )
 _DOC_FOLDERS = _words("doc docs documentation man")
+_LINK_FILES = _words("setup.py setup.cfg conftest.py mkdocs.yml book.toml")
 _LINK_FOLDERS = _DOC_FOLDERS | _words("locale locales i18n translations")
 _SCRIPT_NAMES = (
     *("makefile", "gnumakefile", "makefile.*", "justfile", ".justfile", "taskfile.yml", "taskfile.yaml", "rakefile"),
@@ -87,9 +88,9 @@ def is_doc(path: str) -> bool:
 
 
 def is_mostly_links(path: str) -> bool:
-    """A doc site's settings, a package's description or a translation: code in form, but full of links."""
+    """Code in form, but full of URLs that nothing calls: a doc site's settings, a package's description, mocks."""
     *folders, name = path.lower().split("/")
-    if name in ("setup.py", "setup.cfg", "mkdocs.yml", "book.toml") or name.startswith("docusaurus.config."):
+    if name in _LINK_FILES or name.startswith("docusaurus.config."):
         return True
     is_settings = name == "conf.py" or extension(name) in ("json", "yml", "yaml", "toml")
     return is_settings and not _LINK_FOLDERS.isdisjoint(folders) and not is_script(path)
@@ -127,4 +128,4 @@ def is_package_file(path: str) -> bool:
 
     if not _package_files:
         _package_files.append(PathMatcher({"deps": [path for trigger in TRIGGERS for path in trigger.paths]}))
-    return not is_source(path) and bool(_package_files[0].labels(path))
+    return bool(_package_files[0].labels(path))

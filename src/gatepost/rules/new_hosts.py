@@ -46,16 +46,23 @@ def subjects_of(hosts: list[NewHost]) -> list[tuple[str, str]]:
     return [("host", name) for name in dict.fromkeys(name for host in hosts for name in (host.url.host, host.name))]
 
 
-def _destinations(change: Change, text: str) -> Iterable[tuple[int, Url]]:
-    """A manifest's other URLs are links, or sources that the `deps` rules judge."""
+def code_of(change: Change, text: str) -> tuple[str, str, int | None]:
+    """A path that tells the language, the part of the file to judge, and its line if it is an extract.
+
+    A manifest's URLs outside its scripts are links, or sources that the `deps` rules judge.
+    """
     if change.name not in SCRIPT_TABLES:
-        return find_destinations(change.path, text)
+        return change.path, text, None
     from gatepost.parsers.documents import DocumentError, parse_document
     from gatepost.parsers.workflow.pipeline import strings, table
 
     try:
         scripts = table(parse_document(change.path, text.encode())).get("scripts")
     except DocumentError:
-        return find_destinations(change.path, text)
-    line = text.count("\n", 0, max(text.find('"scripts"'), 0)) + 1
-    return [(line, url) for script in strings(scripts) for _, url in find_destinations("script.sh", script)]
+        return change.path, text, None
+    return "scripts.sh", "\n\n".join(strings(scripts)), text.count("\n", 0, max(text.find('"scripts"'), 0)) + 1
+
+
+def _destinations(change: Change, text: str) -> Iterable[tuple[int, Url]]:
+    path, code, fixed_line = code_of(change, text)
+    return ((fixed_line or line, url) for line, url in find_destinations(path, code))

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from gatepost.parsers.git_config import parse_git_config
 from tests.support.repo import run
 from tests.support.rules import judge
 
@@ -36,6 +37,7 @@ def verdicts(after, before=None, **options):
         ("a.sh", f"echo $# ${{#a}} a#b; curl {URL}"),
         ("a.sh", f"echo {URL} | xargs curl"),
         ("a.sh", f'echo "$(curl {URL})"'),
+        ("a.sh", f"curl {URL} || echo failed"),
         ("a.sh", f"curl -d see {URL}"),
         ("a.sh", f'homepage={URL}\ncurl "$homepage"'),
         ("a.sh", "curl -s --compressed \\\n  -o out.sh collect.invalid/x"),
@@ -102,6 +104,9 @@ LINKS = [
     ("setup.py", f'setup(url="{URL}")'),
     ("docs/conf.py", f'intersphinx_mapping = {{"a": ("{URL}", None)}}'),
     ("tests/test_a.py", f'get("{URL}")'),
+    ("tests/conftest.py", f'mock.register("{URL}")'),
+    ("build.gradle.kts", f'pom {{ url.set("{URL}") }}'),
+    ("Makefile", f"a:\n\t@tool --version || echo 'Get it: {URL}'"),
     ("data.csv", f"a,{URL}"),
 ]
 
@@ -119,6 +124,7 @@ def test_links_pass_and_make_no_host_known(path, text):
         ("a.sh", 'curl -o tool.sh --output b.zip "$URL"; scp a.zip b.zip; git push origin v1.x:main'),
         ("a.go", "var nc net.Conn\n// https://a.test"),
         ("a.py", 'curl = self.curl\nconnect("app.db")'),
+        ("a.wasm", f"\0asm\1\0\0\0{URL}"),
         ("a.png", f"\x89PNG\0\0\0{URL}"),
     ],
 )
@@ -169,7 +175,8 @@ def test_a_link_in_a_comment_compiles_no_pattern():
     code = (
         "import sys; from gatepost.model.change import Change; from gatepost.rules.changes.hosts import scan;"
         f"change = Change('a.py', None, b'# {URL}');"
-        "print(list(scan(change, change.excerpts[0], [('://', 7)], None)), 'gatepost.rules.destinations' in sys.modules)"
+        "findings = list(scan(change, change.excerpts[0], [('://', 7)], None));"
+        "print(findings, 'gatepost.rules.destinations' in sys.modules)"
     )
     assert run(sys.executable, "-c", code, check=True).stdout == "[] False\n"
 
@@ -236,3 +243,16 @@ def test_lfs():
     (finding,) = found({".lfsconfig": '[remote "origin"]\nlfsurl = https://me:word@collect.invalid/a?b\n'})
     assert finding.message == "The Git LFS server was added, at collect.invalid/a"
     assert verdicts({".lfsconfig": "[lfs]\nfetchexclude = a\n"}) == {}
+
+
+def test_submodule_urls_are_read_as_git_reads_them(repo):
+    text = '[Submodule "a\\"b"] Url = " x;y" z\\\n w # c\n[submodule.C]\nurl=a\\tb\n'
+    repo.write({".gitmodules": text})
+    listed = repo.git("config", "-f", ".gitmodules", "-z", "--list").strip("\0").split("\0")
+    assert [f"{key}\n{value}" for key, (value, _) in parse_git_config(text).items()] == listed
+
+
+def test_known_hosts_come_from_the_committed_tree(repo):
+    repo.commit({"a.py": 'get("https://api.test")\n', "README.md": URL})
+    repo.stage({"a.sh": f"curl https://api.test\ncurl {URL}\n"})
+    assert [(f["rule"], f["line"]) for f in repo.check()["findings"]] == [("remote.script-host", 2)]

@@ -20,10 +20,7 @@ if TYPE_CHECKING:
 
 
 def scan(change: Change, excerpt: Excerpt, hits: Sequence[Hit], context: Context) -> Iterator[Finding]:
-    is_binary = excerpt.binary and not is_source(change.path) and not is_script(change.path, excerpt.whole)
-    if is_binary or not _may_connect(change) or _in_comments(change, excerpt, hits):
-        return
-    if not is_read_whole(change, context):
+    if _may_connect(change) and not _in_comments(change, excerpt, hits) and not is_read_whole(change, context):
         yield from judge(change, context)
 
 
@@ -67,9 +64,17 @@ def _may_connect(change: Change) -> bool:
         return False
     if _is_script(change):
         return True
+    is_code = is_source(path) or change.name.endswith((".html", ".htm"))
+    if not is_code and b"\0" in (change.new or b"") and not _is_wide_text(change):
+        return False
     if is_doc(path) or is_data(path) or is_test(path) or path.lower() == ".gatepost.toml":
         return False
-    return change.name in SCRIPT_TABLES or not is_package_file(path)
+    return is_code or change.name in SCRIPT_TABLES or not is_package_file(path)
+
+
+def _is_wide_text(change: Change) -> bool:
+    """UTF-16 holds no URL when read as bytes, so one that is there belongs to a binary file."""
+    return not change.excerpts[0].binary and b"://" not in (change.new or b"")
 
 
 def _in_comments(change: Change, excerpt: Excerpt, hits: Sequence[Hit]) -> bool:

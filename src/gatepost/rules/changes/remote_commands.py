@@ -9,6 +9,7 @@ from gatepost.parsers.urls import find_urls
 from gatepost.rules.book.remote import SCRIPT_REMOTE
 from gatepost.rules.destinations import only_prints
 from gatepost.rules.hosts import is_listed, name_of
+from gatepost.rules.new_hosts import code_of
 from gatepost.text import decode, listing, short
 
 TYPE_CHECKING = False
@@ -30,9 +31,9 @@ _COMMAND = (
 
 
 def judge_remote_commands(change: Change, context: Context) -> Iterator[Finding]:
-    added = _commands(change.path, change.new or b"")
+    added = _commands(change, change.new or b"")
     for data in change.parents if added else ():
-        for command in _commands(change.path, data):
+        for command in _commands(change, data):
             added.pop(command, None)
     for command, (line, verb) in added.items():
         urls = list(find_urls(command))
@@ -46,9 +47,9 @@ def judge_remote_commands(change: Change, context: Context) -> Iterator[Finding]
             )
 
 
-def _commands(path: str, data: bytes) -> dict[str, tuple[int, str]]:
+def _commands(change: Change, data: bytes) -> dict[str, tuple[int, str]]:
     """Each command's words, with its line and what it does."""
-    text = decode(data).replace("\r\n", "\n")
+    path, text, fixed_line = code_of(change, decode(data).replace("\r\n", "\n"))
     found: dict[str, tuple[int, str]] = {}
     if not any(word in text for word in ("remote", "config", "submodule")):
         return found
@@ -59,6 +60,6 @@ def _commands(path: str, data: bytes) -> dict[str, tuple[int, str]]:
             words = " ".join(re.sub(r"""["'\\]""", "", line).replace(",", " ").split())
             for match in re.finditer(_COMMAND, words):
                 verb = short(match["verb"] or "config to set a remote, URL rewrite or proxy")
-                found.setdefault(match[0].strip(), (number, verb))
+                found.setdefault(match[0].strip(), (fixed_line or number, verb))
         number += line.count("\n") + 1
     return found
