@@ -9,7 +9,7 @@ from gatepost.rules.references.reference import STORE, Reference, around
 _PATH = bytes(byte for byte in range(33, 127) if byte not in b"\"'`()[],;|<>=@&:")
 _JOINS = (b'", "', b'","', b'" / "', b'"/"', b'").join("', b'" + "', b'" . "')
 _HOME_WORDS = (b"home", b"userprofile", b"expanduser", b"~")
-_USING_WORDS = (*_HOME_WORDS, b"open", b"read", b"join", b"copy", b"load", b"cat ")
+_USING_WORDS = (*_HOME_WORDS, b"open", b"read", b"join", b"copy", b"load", b"cat ", b"path")
 _READING_COMMANDS = (b"cat", b"cp", b"tar", b"zip", b"base64", b"curl", b"scp", b"rsync", b"grep", b"head", b"nc")
 # These make, guard or use a store without showing what is in it.
 _TENDING_COMMANDS = frozenset(
@@ -37,7 +37,8 @@ def find_store(data: bytes, keyword: str, at: int, *, in_shell: bool) -> Referen
     if not holds or path.startswith("//"):
         return None
     # A bare name may be one of a list of file types.
-    if not in_shell and "/" not in path and not any(word in (lead + rest).lower() for word in _USING_WORDS):
+    is_bare = "/" not in keyword and previous not in b"/\\" and following not in b"/\\"
+    if is_bare and not in_shell and not any(word in (before + after).lower() for word in _USING_WORDS):
         return None
     if not (_shell_reads(lead) if in_shell else _source_reads(lead, rest)):
         return None
