@@ -48,8 +48,8 @@ def test_the_launcher_outlives_pre_commits_housekeeping(repo, published):
     assert_stopped(stop, "credential.token")
     run_printed_approval(repo, stop)
     assert_passes(repo.try_commit({}))
-    for housekeeping in (["gc"], ["install"], ["uninstall"], ["install"]):
-        repo.run("pre-commit", *housekeeping, check=True)
+    for housekeeping in ("pre-commit gc", "pre-commit install -f", "pre-commit uninstall && pre-commit install"):
+        repo.run("sh", "-c", housekeeping, check=True)
         assert_quiet(push(repo))
 
     published.commit({"news": "1"})

@@ -166,7 +166,7 @@ def test_a_sparse_blobless_clone(repo):
     sparse.gatepost("install", check=True)
     assert_quiet(sparse.try_commit({"near/c.py": source.format("near")}))
     assert_quiet(push(sparse))
-    sparse.stage({"near/d.py": source.format("far")})
+    sparse.stage({"near/d.py": source.format("far") + "x = 1\n"})
     assert sparse.check()["verdict"] == "review"
     assert repo.git("rev-parse", "HEAD:far/b.py") not in sparse.git("cat-file", "--batch-all-objects", "--batch-check")
     sparse.git("reset", "-q", "--hard")
