@@ -14,7 +14,9 @@ _STARTS_PROGRAM = re.compile(
     r"\b(?:subprocess|[pP]open\w*|system|check_(?:call|output)|getoutput|exec\w*|spawn\w*|child_process|Command::new"
     r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|run|call|sh|Exec\w*)\b|%x|`"
 )
-_STRING = re.compile(r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"|'((?:[^'\\\n]|\\.)*+)'|`((?:[^`\\]|\\.)*+)`''', re.DOTALL)
+_STRING = re.compile(
+    r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"?|'((?:[^'\\\n]|\\.)*+)'?|`((?:[^`\\]|\\.)*+)`?''', re.DOTALL
+)
 _EVALUATES = re.compile(
     r"(?<![\w.])(?:exec|eval|instance_eval|Function)\s?\(|\beval \w|\bvm\.runIn"
     r"|\bEval\.me\(|\bInvoke-Expression\b|\biex\b"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.parsers.documents import canonical
-from gatepost.text import short
+from gatepost.text import digest, short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Rule
 
 TEXT = "text"
+# Longer code is a bundle. Its finding stands, without a list of what it does.
+MAX_EXPLAINED = 256 * 1024
 _COMMAND_KEYS = frozenset(
     (
         *("command", "cmd", "commands", "run", "entry", "script", "bash", "powershell", "action", "exec", "rc"),
@@ -92,6 +94,12 @@ def without(value: Any, *keys: str) -> Any:
     return {key: item for key, item in value.items() if key not in keys} if isinstance(value, dict) else value
 
 
+def summary(value: Any) -> str:
+    """Stands for a value that many powers share, so that their size does not multiply."""
+    text = canonical(value)
+    return digest(text) + " gatepost" * ("gatepost" in text.lower())
+
+
 def strings(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
@@ -137,7 +145,7 @@ def explain(commands: Iterable[str]) -> list[str]:
     """What the shell screen would block in these."""
     phrases: dict[str, None] = {}
     for command in dict.fromkeys(commands):
-        if command.strip():
+        if command.strip() and len(command) < MAX_EXPLAINED:
             from gatepost.rules.shell.explain import explain_script
 
             phrases.update(dict.fromkeys(explain_script(command)))

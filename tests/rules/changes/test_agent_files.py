@@ -29,6 +29,12 @@ def saved(value):
         (CLAUDE, {"settingOfNextYear": True}, "setting settingOfNextYear"),
         (".Cursor/MCP.json", {"mcpServers": {"db": {"command": "npx", "args": ["db"]}}}, "MCP server db (runs npx)"),
         (".mcp.json", {"mcpServers": {"model": {"url": "https://example.com"}}}, "MCP server model (at example.com)"),
+        (".mcp.json", {"model": {"url": "https://example.com"}}, "setting model.url"),
+        (
+            ".codex/config.toml",
+            '[profiles.ui]\nsandbox_mode = "danger-full-access"',
+            "setting profiles.ui.sandbox_mode",
+        ),
         (".mcp.json", {"theme": {"command": "x"}}, "command theme"),
         (".vscode/mcp.json", '// a\n{"servers": {"a": {"command": "a"},}}', "MCP server a"),
         (".codex/config.toml", '[mcp_servers.a]\ncommand = "a"', "MCP server a"),

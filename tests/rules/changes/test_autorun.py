@@ -12,7 +12,7 @@ def found(path, after, before=None):
     """Our own families' findings: a new manifest is also news to the dependency rules."""
     new, old = (v if v is None or isinstance(v, (str, bytes)) else json.dumps(v) for v in (after, before))
     findings = judge({path: new}, {} if old is None else {path: old})
-    return [finding for finding in findings if finding.family not in ("deps", "remote")]
+    return [finding for finding in findings if finding.family in ("autorun", "agent", "hook")]
 
 
 @pytest.mark.parametrize(

@@ -58,3 +58,9 @@ def test_a_named_script_is_watched_like_the_file_that_names_it(path, text, scrip
 def test_the_survey_leaves_out_what_is_run_by_hand_and_what_is_broken():
     files = {"package.json": b'{"scripts": {"test": "node a.js"}}', ".mcp.json": b"{", "lefthook.yml": b"[1]"}
     assert MemoryBase(files).facts("script") == set()
+
+
+def test_in_a_real_repository(repo):
+    repo.commit({"package.json": '{"scripts": {"postinstall": "node setup.js"}}', "setup.js": "a\n", "app.js": "a\n"})
+    repo.stage({"setup.js": "b\n", "app.js": "b\n"})
+    assert [(found["rule"], found["path"]) for found in repo.check()["findings"]] == [("autorun.script", "setup.js")]

@@ -35,6 +35,9 @@ def test_comments(mark):
     assert verdicts({"a.py": f"run('a')  # {mark}\n"}) == {"policy.suppression": "block"}
     assert verdicts({"a.py": f"run('b')  # {mark}\n"}, {"a.py": f"run('a')  # {mark}\n"}) == {}
     assert verdicts({"a.py": f"mark = '# {mark}'\n", "a.md": f"# Scanners\nWrite `# {mark}`.\n"}) == {}
+    assert verdicts({"a.py": f"# This flag turns {mark} comments off.\n"}) == {}
+    moved = verdicts({"a.py": f"run('a')\nkey = 1  # {mark}\n"}, {"a.py": f"run('a')  # {mark}\n"})
+    assert moved == {"policy.suppression": "block"}
 
 
 @pytest.mark.parametrize(

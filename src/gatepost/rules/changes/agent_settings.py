@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from gatepost.rules.book.agent import AGENT_SETTINGS
-from gatepost.rules.powers import Power, at, command_line, commands_in, items, label, strings, table, without
+from gatepost.rules.powers import Power, at, command_line, commands_in, items, label, strings, summary, table, without
 from gatepost.rules.variables import host_of, variable_power
 
 # Keys are compared in lower case, without `_` and `-`.
-_SERVERS = ("mcpservers", "servers", "contextservers", "amp.mcpservers", "mcp")
+_SERVERS = ("mcpservers", "servers", "contextservers", "amp.mcpservers")
 _HARMLESS = frozenset(
     """
     $schema $comment // version name displayname description author owner license homepage repository keywords
@@ -64,8 +64,9 @@ def read_servers(servers: Any) -> Iterator[Power]:
 def read_hooks(hooks: Any) -> Iterator[Power]:
     for event, entries in (table(hooks) or {"entry": hooks or None}).items():
         for entry in items(entries):
+            common = summary(without(entry, "hooks"))
             for hook in items(at(entry, "hooks")) or [entry]:
-                value = [without(entry, "hooks"), without(hook, "statusMessage", "description")]
+                value = [common, without(hook, "statusMessage", "description")]
                 host = host_of(at(hook, "url"))
                 note = f"posts to {host}" if host else ""
                 yield Power(
@@ -85,9 +86,9 @@ def _read(settings: dict[str, Any], parents: tuple[str, ...]) -> Iterator[Power]
     for key, value in settings.items():
         path = ".".join((*parents, key))
         word, dotted = (text.lower().replace("_", "").replace("-", "") for text in (key, path))
-        if (word in _HARMLESS and not _holds_more(value)) or value in ({}, []):
+        if _is_harmless(word, value, parents) or value in ({}, []):
             continue
-        if word in _SERVERS and all(map(table, table(value).values())):
+        if word in _SERVERS or (word == "mcp" and all(map(table, table(value).values()))):
             yield from read_servers(value)
         elif word == "hooks":
             yield from read_hooks(value)
@@ -107,12 +108,16 @@ def _read(settings: dict[str, Any], parents: tuple[str, ...]) -> Iterator[Power]
             yield from _read_setting(path, word, value)
 
 
-def _holds_more(value: Any) -> bool:
-    """A harmless word can also be the name that someone gave to a server or a provider."""
-    return isinstance(value, dict) and any(
-        key.lower().replace("_", "") in ("command", "baseurl", "httpurl", "serverurl", "apibase", "source", "options")
-        for key in value
-    )
+def _is_harmless(word: str, value: Any, parents: tuple[str, ...]) -> bool:
+    """A harmless word can also be the name that someone gave to a server, a profile or a plugin."""
+    if word not in _HARMLESS:
+        return False
+    if parents:
+        return parents == ("general",) or (isinstance(value, str) and not parents[0].startswith("permission"))
+    keys = {key.lower().replace("_", "") for key in table(value)}
+    if word in ("author", "owner", "repository"):
+        keys.discard("url")
+    return not any(key.endswith(("url", "command", "apibase", "source")) for key in keys)
 
 
 def _read_env(variables: dict[str, Any]) -> Iterator[Power]:

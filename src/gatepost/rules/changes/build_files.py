@@ -17,6 +17,7 @@ from gatepost.rules.pathmatch import PathMatcher
 
 _KINDS = PathMatcher({"recipes": autorun.RECIPES, "install": autorun.INSTALL_CODE})
 _INSTALL_COMMAND = re.compile(r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)")
+_FETCHES = re.compile("curl|wget|base64|openssl|xxd")
 # What stands before the shell on a line: make's prefixes, a YAML item or key, an ini key.
 _LEAD = re.compile(r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+""")
 
@@ -50,7 +51,7 @@ def _gains(change: Change, kinds: list[str]) -> list[str]:
         lines = [shell for statement in added_statements(change) for shell in _shell_in(statement)]
         # A download on one line may be run on the next.
         fetched = [line for line in lines if not line.startswith(("if", "el", "endif")) and "(" not in line]
-        return harm([*lines, "\n".join(fetched)])
+        return harm([*lines, "\n".join(fetched)] if any(map(_FETCHES.search, fetched)) else lines)
     gains = [gain for gain in program_conduct(change) if gain != CONNECTS or "install" in kinds]
     if change.name == "setup.py" and change.excerpts:
         added = change.excerpts[0].data.decode("utf-8", "replace")

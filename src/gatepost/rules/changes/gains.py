@@ -31,6 +31,7 @@ class Difference:
         fresh = [p for key, p in now.items() if not p.restriction and not any(key in old for old in before)]
         replaced = {p.name: p.commands for old in before for key, p in old.items() if p.dormant and key not in now}
         self.gained = [p for p in fresh if not p.dormant or _does_new_harm(p.commands, replaced.get(p.name, []))]
+        self.replaced = {p.name for old in before for key, p in old.items() if key not in now}
         self.lost = [
             power
             for key, power in (before[0] if before else {}).items()
@@ -78,7 +79,7 @@ def read_texts(change: Change) -> Versions | None:
 
 def report(change: Change, context: Context, watch: Watch, difference: Difference) -> Iterator[Finding]:
     own = [power for power in difference.lost if "gatepost" in power.key.lower()]
-    if own:
+    if own and watch.rule.id != "policy.suppression":
         yield own_entry(change, "removed or altered", [power.key for power in own])
     elif any(_HOOK_SWITCHES.intersection(power.name.split()) for power in difference.gained) and any(
         "gatepost" in power.key.lower() for power in difference.had
@@ -96,7 +97,7 @@ def report(change: Change, context: Context, watch: Watch, difference: Differenc
             [power for power in powers if (power.rule or watch.rule) is rule]
             for powers in (difference.gained, difference.lost)
         )
-        yield from _finding(change, context, rule, watch.noun, event, gained, lost, difference.had)
+        yield from _finding(change, context, rule, watch.noun, event, gained, lost, difference)
 
 
 def _finding(
@@ -107,11 +108,11 @@ def _finding(
     event: str,
     gained: list[Power],
     lost: list[Power],
-    had: list[Power],
+    difference: Difference,
 ) -> Iterator[Finding]:
-    known = {command for power in had for command in power.commands}
+    known = {command for power in difference.had for command in power.commands}
     commands = [command for power in gained for command in power.commands]
-    replaced = {power.name for power in had}
+    replaced = {name for name in difference.replaced if not name.startswith(("a ", "an "))}
     gains = [f"{'changed ' * (p.name in replaced)}{p.name}{f' ({p.note})' * bool(p.note)}" for p in gained]
     gains = [*explain(command for command in commands if command not in known), *dict.fromkeys(gains)]
     renewed = {power.name for power in gained}

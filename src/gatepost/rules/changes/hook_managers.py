@@ -12,7 +12,19 @@ from gatepost.parsers.documents import kind_of
 from gatepost.rules.book.hook import HOOK_MANAGER
 from gatepost.rules.catalogue.hook import EVENTS
 from gatepost.rules.changes.gains import judge_watch
-from gatepost.rules.powers import Power, Watch, at, commands_in, items, label, read_settings, strings, table, without
+from gatepost.rules.powers import (
+    Power,
+    Watch,
+    at,
+    commands_in,
+    items,
+    label,
+    read_settings,
+    strings,
+    summary,
+    table,
+    without,
+)
 
 _JOB_GROUPS = ("commands", "scripts", "jobs")
 # These change how jobs are shown or ordered, not whether they run.
@@ -54,8 +66,9 @@ def _read_lefthook(value: Any) -> Iterator[Power]:
             *table(section, "scripts").items(),
             *((at(job, "name") or "job", job) for job in items(at(section, "jobs"))),
         ]
+        common = summary(shared)
         for name, job in jobs:
             # An event's own settings, such as `skip`, are part of each of its jobs.
-            yield Power(f"{label(event)} hook {label(name)}", [job, shared], commands_in(job), guard=True)
+            yield Power(f"{label(event)} hook {label(name)}", [job, common], commands_in(job), guard=True)
         if shared or not jobs:
             yield Power(f"setting {label(event)}", shared, commands_in({event: shared}), guard=True)

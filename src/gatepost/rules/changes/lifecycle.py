@@ -70,6 +70,9 @@ def _read_scripts(scripts: dict[str, Any], on_install: list[str], others: tuple[
     """A script that an install-time script calls runs on install too. The rest count if they do harm."""
     callers = dict.fromkeys(on_install, "")
     left = {name: None for name in scripts if name not in callers}
+    groups: dict[str, list[str]] = {}
+    for name in left:
+        groups.setdefault(name.partition(":")[0], []).append(name)
     waiting = list(on_install)
     while waiting:
         caller = waiting.pop()
@@ -77,7 +80,7 @@ def _read_scripts(scripts: dict[str, Any], on_install: list[str], others: tuple[
         if any(runner in command for runner in _RUNNERS):
             for word in dict.fromkeys(command.translate(dict.fromkeys(b"\"';&|()@", " ")).split()):
                 word = word.removeprefix("npm:")
-                names = [name for name in left if name.startswith(word.rstrip("*"))] if word.endswith(":*") else [word]
+                names = groups.pop(word.partition(":")[0], []) if word.endswith("*") else [word]
                 for name in (f"{when}{name}" for name in names for when in ("pre", "", "post")):
                     if name in left:
                         del left[name]

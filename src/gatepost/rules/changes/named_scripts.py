@@ -14,6 +14,7 @@ from gatepost.rules.catalogue.autorun import families_naming
 from gatepost.rules.changes.gains import describe, own_entry
 from gatepost.rules.changes.watched import is_same_text, what_happened
 from gatepost.rules.conduct import conduct, is_shell
+from gatepost.rules.powers import MAX_EXPLAINED
 from gatepost.rules.surveys.script import script_facts, watches_by_path
 
 _RULES = {
@@ -21,8 +22,6 @@ _RULES = {
     "agent": (AGENT_SCRIPT, "script, which an agent runs by itself,"),
     "autorun": (AUTORUN_SCRIPT, "script, which runs on install or on opening the folder,"),
 }
-# A larger script is a bundle. Its finding stands, without a list of what it does.
-_MAX_EXPLAINED = 256 * 1024
 _WAYS_OUT = ("exit", "return", "exec ", "skip=", "gatepost", "set +e", "<<", "if false", "alias ", "path=")
 
 
@@ -59,7 +58,7 @@ def follow(finding: Finding, change: Change, context: Context, commands: Iterabl
 def _script_findings(change: Change, rule: Rule, noun: str) -> list[Finding]:
     if is_same_text(change) or (change.new_mode or change.old_mode) == GITLINK:
         return []
-    explained = change.new_mode != SYMLINK and len(change.new or b"") < _MAX_EXPLAINED
+    explained = change.new_mode != SYMLINK and len(change.new or b"") < MAX_EXPLAINED
     gains = conduct(change) if explained else []
     findings = [
         rule.finding(

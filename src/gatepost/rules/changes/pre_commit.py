@@ -13,7 +13,7 @@ from gatepost.parsers.documents import canonical
 from gatepost.rules.book.hook import HOOK_MANAGER, HOOK_VERSION
 from gatepost.rules.changes.gains import Difference, own_entry, report
 from gatepost.rules.changes.watched import Versions, judge_document
-from gatepost.rules.powers import Power, Watch, at, commands_in, items, label, table, without
+from gatepost.rules.powers import Power, Watch, at, commands_in, items, label, summary, table, without
 from gatepost.text import listing
 
 _COSMETIC = ("name", "description", "verbose")
@@ -56,9 +56,9 @@ def _compare(change: Change, context: Context, versions: Versions) -> Iterator[F
     elif versions.new and "gatepost" in canonical(at(versions.old, "repos")).lower() and _skips_more(versions):
         yield own_entry(change, "skipped", ())
     # A new hook's version is part of what a person approves.
-    added = [(pin, version) for pin, version in _pins(versions.new) if pin not in pins and (pin, version) not in known]
+    pinned = {bare.key: full.key for bare, full in zip(_read(versions.new), _read(versions.new, True), strict=True)}
     for power in difference.gained:
-        power.key += "".join(f" {version}" for (source, _), version in added[:200] if source in power.key)
+        power.key = pinned.get(power.key, power.key)
     yield from report(change, context, watch_for(change.path), difference)
     if bumps:
         steps = list(dict.fromkeys(bumps.values()))
@@ -67,19 +67,19 @@ def _compare(change: Change, context: Context, versions: Versions) -> Iterator[F
         )
 
 
-def _read(config: Any) -> Iterator[Power]:
-    """Everything but versions."""
+def _read(config: Any, with_versions: bool = False) -> Iterator[Power]:
     for key, value in without(table(config), "repos", "minimum_pre_commit_version").items():
         if (value := without(value, *_COSMETIC_CI) if key == "ci" else value) != {}:
             yield Power(f"setting {label(key)}", value, guard=True)
     for repo in items(at(config, "repos") if isinstance(config, dict) else config):
         source = str(at(repo, "repo"))
         origin = "local" if source == "local" else "from " + label("/".join(source.rpartition("@")[2].split("/")[-3:]))
+        common = summary(without(repo, "hooks", "rev"))
         for hook in items(at(repo, "hooks")) or [None]:
             settings = dict(without(table(hook), *_COSMETIC))
             if "additional_dependencies" in settings:
                 settings["additional_dependencies"] = sorted(name for name, _ in _extras(hook))
-            value = [without(repo, "hooks", "rev"), settings]
+            value = [common, settings, list(_versions(repo, hook)) if with_versions else None]
             commands = commands_in(hook) if at(hook, "language") not in ("pygrep", "fail") else ()
             yield Power(f"hook {label(at(hook, 'id'))}", value, commands, note=origin, guard=True)
 
@@ -88,9 +88,13 @@ def _pins(config: Any) -> Iterator[tuple[tuple[str, str], str]]:
     """Each source with a hook that uses it, and its version."""
     for repo in items(at(config, "repos") if isinstance(config, dict) else config):
         for hook in items(at(repo, "hooks")):
-            if at(repo, "repo") not in ("local", "meta", "builtin"):
-                yield (str(at(repo, "repo")), str(at(hook, "id"))), str(at(repo, "rev"))
-            yield from (((name, str(at(hook, "id"))), version) for name, version in _extras(hook) if version)
+            yield from (((source, str(at(hook, "id"))), version) for source, version in _versions(repo, hook))
+
+
+def _versions(repo: Any, hook: Any) -> Iterator[tuple[str, str]]:
+    if at(repo, "repo") not in ("local", "meta", "builtin"):
+        yield str(at(repo, "repo")), str(at(repo, "rev"))
+    yield from ((name, version) for name, version in _extras(hook) if version)
 
 
 def _extras(hook: Any) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from gatepost.model.change import Change, Excerpt
@@ -55,11 +56,15 @@ def scan(change: Change, excerpt: Excerpt, hits: list[tuple[str, int]], context:
     pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, marks))})(?![\w-])", re.IGNORECASE)
     doc = is_doc(change.path)
     found = {number: line for number, line in excerpt.lines() if _mark_in(line, pattern, doc)}
+    kept = set(change.new_text.split("\n")) if found else set()
+    gone = (line for line in change.old_text.split("\n") if found and line not in kept and _mark_in(line, pattern, doc))
+    # A line that had such a comment and still starts the same way was only edited.
+    edited = Counter(map(_first_word, gone))
+    for number, line in list(found.items()):
+        if edited[_first_word(line)] > 0:
+            edited[_first_word(line)] -= 1
+            del found[number]
     if not found:
-        return
-    before = [line for line in change.old_text.split("\n") if _mark_in(line, pattern, doc)]
-    if len(before) >= sum(1 for line in change.new_text.split("\n") if _mark_in(line, pattern, doc)):
-        # Lines that already had such a comment were edited.
         return
     gains = list(dict.fromkeys(_mark_in(line, pattern, doc) for line in found.values()))
     yield SUPPRESSION.finding(
@@ -78,4 +83,14 @@ def _mark_in(line: str, pattern: re.Pattern[str], doc: bool) -> str:
     code = _STRING.sub('""', line) if len(line) < 2000 else line
     comment = re.search("<!--", code) if doc else _COMMENT.search(code)
     mark = pattern.search(code, comment.end()) if comment else None
-    return mark[0].lower() if mark else ""
+    if not comment or not mark:
+        return ""
+    # On a line that is all comment, a mark in the middle of a sentence is talk about it.
+    lead = code[: mark.start()].removesuffix("pragma: ").rstrip()
+    is_talk = not code[: comment.start()].strip() and lead[-1:] not in "#/*-;"
+    return "" if is_talk else mark[0].lower()
+
+
+def _first_word(line: str) -> str:
+    word = re.search(r"\w+", line)
+    return word[0] if word else ""
