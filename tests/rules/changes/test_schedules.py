@@ -39,6 +39,7 @@ def test_gains(path, text, rule, gain):
         ("src/user.service.ts", "export {}\n"),
         ("src/cron.py", "def crontab(): return 'crontab -'\n"),
         ("docs/cron.md", "Run `crontab -e`, then:\n\n    systemctl enable a\n"),
+        ("META-INF/services/com.example.Service", "com.example.Impl\n"),
         ("icon.path", "M 0 0\n"),
         ("Info.plist", "<key>CFBundleName</key>"),
         ("roles.yaml", "resources: [CronJob]\n"),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gatepost.model.change import Change
+from gatepost.model.change import SYMLINK, Change
 from gatepost.model.context import Context
 from gatepost.model.finding import Finding
 from gatepost.rules.book.cron import SCHEDULE, SERVICE, STARTUP
@@ -20,7 +20,7 @@ _KINDS = PathMatcher(
     {"table": cron.TABLES, "job": cron.JOBS, "unit": cron.UNITS, "launchd": cron.LAUNCHD, "startup": cron.STARTUP}
 )
 _CRON_LINE = re.compile(r"(@\w+|[\d*][\d*,/~-]*(?:[ \t]+[\w*,/?#~-]+){4})[ \t]+(\S.*)")
-_UNIT_SECTION = re.compile(r"(?m)^[ \t]*\[(?:Unit|Service|Timer|Path|Socket|Install|D-BUS Service)\]")
+_UNIT_LINE = re.compile(r"(?m)^[ \t]*+(?:\[(?:Unit|Service|Timer|Path|Socket|Install)\]|(?:Exec|On[A-Z])\w*+ *=)")
 _TIMERS = ("OnCalendar", "OnBootSec", "OnStartupSec", "OnActiveSec", "OnUnitActiveSec", "OnUnitInactiveSec")
 _LAUNCHD_KEYS = {
     "RunAtLoad": "starts at login or boot",
@@ -43,7 +43,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
         yield from judge_script(change, context, SCHEDULE, "cron job")
     elif kind == "startup":
         yield from judge_script(change, context, STARTUP, "start-up or login file")
-    elif kind == "unit" and (_UNIT_SECTION.search(both) or change.name.endswith((".service", ".timer"))):
+    elif kind == "unit" and (_UNIT_LINE.search(both) or change.new_mode == SYMLINK):
         yield from judge_watch(change, context, Watch(SERVICE, _read_unit, TEXT, "systemd unit"))
     elif kind == "launchd" or (change.name.endswith(".plist") and _is_launchd(both)):
         yield from judge_watch(change, context, Watch(SERVICE, _read_launchd, TEXT, "launchd job"))

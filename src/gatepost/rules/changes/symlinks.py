@@ -24,10 +24,10 @@ class _Tree:
     """The tree as the change leaves it, on a file system that ignores letter case."""
 
     def __init__(self, context: Context) -> None:
-        kept = [path for path in context.base.paths() if not context.changes.get(path)]
+        paths = {*context.base.paths(), *context.changes.paths}.difference(context.changes.removed_paths())
         self.files: dict[str, list[str]] = {}
         self.folders: set[str] = set()
-        for path in (*kept, *(change.path for change in context.changes if change.new is not None)):
+        for path in sorted(paths):
             folder = path.casefold()
             self.files.setdefault(folder, []).append(path)
             while (folder := folder.rpartition("/")[0]) and folder not in self.folders:
