@@ -47,8 +47,13 @@ def fresh_repository(folder, files):
 def large_commit(source, folder):
     """A whole real tree, added at once."""
     hook = installed_hook(fresh_repository(folder, {}))
-    archive = subprocess.run(["git", "-C", source, "archive", "HEAD"], stdout=subprocess.PIPE, check=True).stdout
-    subprocess.run(["tar", "-xC", folder], input=archive, check=True)
+    clone = folder.with_name("source")
+    git(folder.parent, "clone", "--quiet", "--shared", "--no-checkout", source, clone)
+    git(clone, "read-tree", "HEAD")
+    # A mirror may lack its largest files.
+    subprocess.run(
+        ["git", "checkout-index", "--all", f"--prefix={folder}/"], cwd=clone, capture_output=True, check=False
+    )
     git(folder, "add", "--all", "--force")
     return hook
 

@@ -61,7 +61,7 @@ class Engine:
         """The findings that stand under the policy."""
         context = Context(changes, self._base, self._policy.trusted_hosts)
         findings = []
-        for change in changes:
+        for change in changes.to_judge():
             if change.other_parents and not change.adds_to_parents():
                 continue
             for finding in self._run_rules(change, context):

@@ -98,3 +98,22 @@ def test_a_broken_policy(repo, policy, cause):
 )
 def test_bad_usage(repo, words):
     assert_error(repo.gatepost(*words), "--help")
+
+
+def test_a_change_large_enough_to_share_among_cores_loses_nothing(repo):
+    names = [f"d{number % 7}/f{number:03}" for number in range(600)]
+    files = {name: github_token(number) if number % 50 == 0 else name for number, name in enumerate(names)}
+    expected = sorted(names[::50])
+    repo.stage(files)
+    assert [finding["path"] for finding in repo.check()["findings"]] == expected
+    repo.commit({})
+    report = repo.check("--range", "HEAD~..HEAD")
+    assert [(f["path"], f["commit"]) for f in report["findings"]] == [
+        (p, repo.git("rev-parse", "HEAD")) for p in expected
+    ]
+    for name in sorted(names)[::-100]:
+        id = repo.git("rev-parse", f"HEAD:{name}")
+        path = repo.path / ".git/objects" / id[:2] / id[2:]
+        aside = path.rename(repo.path / "aside")
+        assert_error(repo.gatepost("check", "--all"), name)
+        aside.rename(path)

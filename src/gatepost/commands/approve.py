@@ -81,7 +81,7 @@ def _evidence(surroundings: Surroundings, finding: Finding) -> list[str]:
     old, new = (surroundings.gate.repository.objects.read(id) if id else None for id in finding.blobs)
     if finding.path and any(found and found.kind != "blob" for found in (old, new)):
         return []
-    return diff_lines(old.data if old else b"", new.data if new else b"", finding.line)
+    return diff_lines(finding.path or "", old.data if old else b"", new.data if new else b"", finding.line)
 
 
 def _confirm(question: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.git.entries import tree_entries
-from gatepost.model.change import EXECUTABLE, FILE
+from gatepost.model.change import GITLINK
 from gatepost.model.context import Base
 
 TYPE_CHECKING = False
@@ -70,7 +70,7 @@ class GitBase(Base):
         wanted = []
         for entry in tree_entries(self._repository, cached["commit"] if cached else None, commit):
             files.pop(ascii(entry.path), None)
-            if entry.new and entry.new[0] in (FILE, EXECUTABLE) and survey.wants(entry.path):
+            if entry.new and entry.new[0] != GITLINK and survey.wants(entry.path):
                 wanted.append((entry.path, entry.new[1]))
         for (path, _), blob in zip(wanted, self._repository.objects.stream([id for _, id in wanted]), strict=True):
             # A blob that a partial clone lacks makes nothing known.

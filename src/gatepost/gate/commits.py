@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from gatepost.git.changes import change_sets
+from gatepost.gate.entries import judge_entries, judge_groups
 from gatepost.git.entries import commit_entries
 from gatepost.git.history import message_of, net_entries, read_commits
 from gatepost.model.change import Change, ChangeSet
 from gatepost.model.outcome import Outcome
-from gatepost.report.progress import Progress
 from gatepost.rules.trigger import DEPENDENCY, EDIT, INHERENT, SECRET
 
 TYPE_CHECKING = False
@@ -32,11 +31,9 @@ def judge_commits(gate: Gate, graph: Graph, tips: Collection[str], earlier: Coll
     recent = {commit: parents for commit, parents in graph.items() if commit not in earlier}
     old = [commit for commit in graph if commit in earlier]
     findings = []
-    with Progress("commits", len(graph)) as progress:
-        for commits, scopes in ((old, (SECRET,)), (list(recent), _EACH_COMMIT)):
-            for changes in change_sets(gate.repository, [(commit, entries[commit]) for commit in commits]):
-                findings += gate.judge([changes], scopes)
-                progress.step()
+    for commits, scopes in ((old, (SECRET,)), (list(recent), _EACH_COMMIT)):
+        if commits:
+            findings += judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes)
             findings += judge_messages(gate, read_commits(gate.repository, commits), scopes)
     for tip in dict.fromkeys(tips):
         if tip in recent:
@@ -94,4 +91,4 @@ def _touched_by_merges(net: list[Entry], graph: Graph, entries: dict[str, list[E
 
 def _judge_watched(gate: Gate, entries: list[Entry], scopes: Collection[str]) -> list[Finding]:
     engine = gate.engine(scopes)
-    return gate.judge(change_sets(gate.repository, [(None, [e for e in entries if engine.watches(e.path)])]), scopes)
+    return judge_entries(gate, [e for e in entries if engine.watches(e.path)], scopes)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gatepost.gate.commits import judge_commits
 from gatepost.gate.decision import Decision
+from gatepost.gate.entries import judge_entries
 from gatepost.gate.refs import judge_ref_targets
-from gatepost.git.changes import change_sets
 from gatepost.git.entries import tree_entries
 from gatepost.git.history import commits_between
 from gatepost.policy import POLICY_PATH
@@ -46,4 +46,4 @@ def judge_received(gate: Gate, default: str, updates: Sequence[Update]) -> Decis
 def _policy_left_by_rewind(gate: Gate, base: str, tip: str) -> list[Finding]:
     """Moving the branch back, or deleting it, changes the policy without a commit that does."""
     entries = [entry for entry in tree_entries(gate.repository, base, tip) if entry.path == POLICY_PATH]
-    return gate.judge(change_sets(gate.repository, [(None, entries)]), (EDIT,))
+    return judge_entries(gate, entries, (EDIT,))

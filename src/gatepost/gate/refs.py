@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gatepost.errors import GatepostError
 from gatepost.gate.commits import judge_messages
-from gatepost.git.changes import change_sets
+from gatepost.gate.entries import judge_entries
 from gatepost.git.entries import Entry, tree_entries
 from gatepost.git.history import peel
 from gatepost.model.change import FILE
@@ -51,7 +51,7 @@ def judge_ref_targets(gate: Gate, updates: Iterable[Update]) -> tuple[list[str],
             continue
         blob = [Entry(update.remote_ref, [], (FILE, target.id))]
         entries = tree_entries(repository, None, target.id) if target.kind == "tree" else blob
-        findings += gate.judge(change_sets(repository, [(None, entries)]), EVERY_SCOPE)
+        findings += judge_entries(gate, entries, EVERY_SCOPE)
     return tips, findings
 
 

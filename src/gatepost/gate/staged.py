@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.git.changes import change_sets
+from gatepost.gate.entries import judge_entries
 from gatepost.git.entries import INDEX, index_entries, staged_entries, tree_entries
 from gatepost.model.outcome import Outcome
 from gatepost.rules.trigger import EVERY_SCOPE, INHERENT, SECRET
@@ -37,7 +37,7 @@ def read_staged(repository: Repository, started: GitProcess) -> list[Entry]:
 
 def judge_staged(gate: Gate, entries: list[Entry]) -> Outcome:
     gate.judged_places.append(INDEX)
-    return Outcome(gate.judge(change_sets(gate.repository, [(None, entries)]), EVERY_SCOPE), files=len(entries))
+    return Outcome(judge_entries(gate, entries, EVERY_SCOPE), files=len(entries))
 
 
 def audit_tree(gate: Gate) -> Outcome:
@@ -45,4 +45,4 @@ def audit_tree(gate: Gate) -> Outcome:
     repository = gate.repository
     gate.judged_places.append(INDEX if repository.root else "HEAD")
     entries = index_entries(repository) if repository.root else tree_entries(repository, None, "HEAD")
-    return Outcome(gate.judge(change_sets(repository, [(None, entries)]), (SECRET, INHERENT)), files=len(entries))
+    return Outcome(judge_entries(gate, entries, (SECRET, INHERENT)), files=len(entries))

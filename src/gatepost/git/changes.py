@@ -19,17 +19,29 @@ if TYPE_CHECKING:
 _KEPT_BYTES = 48 * 1024 * 1024
 
 
-def change_sets(repository: Repository, groups: Sequence[tuple[str | None, list[Entry]]]) -> Iterator[ChangeSet]:
-    """A set for each commit and its entries. Go through each once, in order: they share one stream."""
+class Batch:
+    """Entries to judge, with all of their commit's for rules to look up."""
+
+    def __init__(self, commit: str | None, entries: list[Entry], by_path: dict[str, Entry] | None = None) -> None:
+        self.commit = commit
+        self.entries = entries
+        self.by_path = by_path or {entry.path: entry for entry in entries}
+
+    def piece(self, start: int, end: int) -> Batch:
+        return Batch(self.commit, self.entries[start:end], self.by_path)
+
+
+def change_sets(repository: Repository, batches: Sequence[Batch]) -> Iterator[ChangeSet]:
+    """A set for each batch. Go through each once, in order: they share one stream."""
     wanted = [
         id
-        for _, entries in groups
-        for entry in entries
+        for batch in batches
+        for entry in batch.entries
         for mode, id in (*entry.olds, *([entry.new] if entry.new else ()))
         if mode != GITLINK
     ]
     blobs = _ReadAhead(repository, wanted)
-    return (_StoredChanges(repository, commit, entries, blobs.take) for commit, entries in groups)
+    return (_StoredChanges(repository, batch, blobs.take) for batch in batches)
 
 
 class _ReadAhead:
@@ -59,18 +71,21 @@ class _ReadAhead:
 
 
 class _StoredChanges(ChangeSet):
-    def __init__(self, repository: Repository, commit: str | None, entries: list[Entry], take: Read) -> None:
-        self.commit = commit
+    def __init__(self, repository: Repository, batch: Batch, take: Read) -> None:
+        self.commit = batch.commit
         self._repository = repository
-        self._entries = {entry.path: entry for entry in entries}
-        self._order = entries
+        self._entries = batch.by_path
+        self._order = batch.entries
         self._take = take
 
     @property
     def paths(self) -> Collection[str]:
         return self._entries.keys()
 
-    def __iter__(self) -> Iterator[Change]:
+    def removed_paths(self) -> list[str]:
+        return [path for path, entry in self._entries.items() if entry.new is None]
+
+    def to_judge(self) -> Iterator[Change]:
         return (self._load(entry, self._take) for entry in self._order)
 
     def get(self, path: str) -> Change | None:

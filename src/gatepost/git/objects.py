@@ -44,9 +44,9 @@ class Objects:
         """Git reads ahead while the caller works, and other calls may be made meanwhile."""
         return self._ask("contents", ids)
 
-    def close(self) -> None:
-        while self._idle:
-            self._idle.pop().process.kill()
+    def disown(self) -> None:
+        """For a forked process, which must leave the running readers to its parent."""
+        self._idle = []
 
     def _ask(self, verb: str, names: Sequence[str]) -> Iterator[GitObject | None]:
         reader, asked = None, 0

@@ -168,7 +168,12 @@ class ChangeSet:
     def paths(self) -> Collection[str]:
         return self._changes.keys()
 
-    def __iter__(self) -> Iterator[Change]:
+    def removed_paths(self) -> list[str]:
+        """Known without reading any file."""
+        return [path for path, change in self._changes.items() if change.new is None]
+
+    def to_judge(self) -> Iterator[Change]:
+        """For the engine alone, and once: it may be a stream, and a share of the files. Rules use `get`."""
         return iter(self._changes.values())
 
     def get(self, path: str) -> Change | None:
@@ -186,10 +191,9 @@ def _as_utf8(data: bytes) -> bytes:
 
 
 def _tally(items: Iterable[bytes]) -> dict[bytes, int]:
-    counts: dict[bytes, int] = {}
-    for item in items:
-        counts[item] = counts.get(item, 0) + 1
-    return counts
+    from collections import Counter
+
+    return Counter(items)
 
 
 def _differing_span(old: bytes, new: bytes) -> tuple[int, int]:

@@ -12,9 +12,11 @@ _AROUND = 3
 _MAX_COMPARED_LINES = 5000
 
 
-def diff_lines(old: bytes, new: bytes, focus: int | None = None) -> list[str]:
+def diff_lines(path: str, old: bytes, new: bytes, focus: int | None = None) -> list[str]:
     """With `focus`, a line of `new`, a diff that is too long starts at that line's hunk."""
-    before, after = (redact(decode(data)).replace("\r\n", "\n").split("\n") if data else [] for data in (old, new))
+    before, after = (
+        redact(decode(data), path).replace("\r\n", "\n").split("\n") if data else [] for data in (old, new)
+    )
     if max(len(before), len(after)) <= _MAX_COMPARED_LINES:
         lines = list(unified_diff(before, after, lineterm="", n=_AROUND))[2:]
     else:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from gatepost.model.change import SYMLINK
 from gatepost.rules.credential_paths import KEY_STORE_SUFFIXES
-from gatepost.rules.secrets.moves import is_moved
 from gatepost.rules.secrets.tokens import ALPHABETS
 
 TYPE_CHECKING = False
@@ -26,7 +25,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     if not change.new or change.new in change.parents or change.new_mode == SYMLINK:
         return
     what = _describe(change, change.new)
-    if what and not is_moved(change, context):
+    if what:
         from gatepost.rules.book.credential import FILE
 
         verb = "added" if change.old is None else "changed"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
-from gatepost.rules.secrets.moves import is_moved
 from gatepost.rules.secrets.secret import PRIVATE_KEY
 
 TYPE_CHECKING = False
@@ -25,7 +24,7 @@ def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) ->
     if change.parents:
         # `judge` compares the whole keys of an edited file.
         secrets = [secret for secret in secrets if secret.kind != PRIVATE_KEY]
-    return _report(change, excerpt, secrets, context) if secrets else ()
+    return _report(change, excerpt, secrets) if secrets else ()
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
@@ -33,10 +32,10 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     from gatepost.model.change import Excerpt
 
     for excerpt in change.excerpts:
-        yield from _report(change, excerpt, find_encoded_secrets(excerpt.data), context)
+        yield from _report(change, excerpt, find_encoded_secrets(excerpt.data))
         if change.parents:
             keys = [secret for secret in find_secrets(excerpt.whole) if secret.kind == PRIVATE_KEY]
-            yield from _report(change, Excerpt(excerpt.whole, binary=excerpt.binary), keys, context)
+            yield from _report(change, Excerpt(excerpt.whole, binary=excerpt.binary), keys)
 
 
 def _holds_real_credentials(change: Change) -> bool:
@@ -51,14 +50,14 @@ def _illustrates(path: str) -> bool:
     return is_test(path) or is_template(path) or path.lower().endswith((".md", ".rst", ".test", ".testing"))
 
 
-def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret], context: Context) -> Iterator[Finding]:
+def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret]) -> Iterator[Finding]:
     fresh: dict[bytes, Secret] = {}
     for secret in secrets:
         if secret.generated or not _illustrates(change.path):
             fresh.setdefault(secret.value, secret)
     for value in _earlier_values(change) if fresh else ():
         fresh.pop(value, None)
-    if not fresh or is_moved(change, context):
+    if not fresh:
         return
     from gatepost.rules.book.credential import BY_KIND
 
