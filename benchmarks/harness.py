@@ -15,6 +15,8 @@ BARE = (sys.executable, "-c", "pass")
 _CODE = ".py .pyi .js .jsx .mjs .cjs .ts .tsx .vue .rs .go .rb .erb .php .java .kt .c .h .sh .zsh .css .scss .html"
 _PROSE = ".md .mdx .rst .txt .adoc"
 _FOLDERS = {"test", "tests", "__tests__", "spec", "testdata", "doc", "docs"}
+# Markdown, but for an agent to obey and not for a person to read.
+_AGENT_INSTRUCTIONS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", "SKILL.md")
 
 
 @dataclass
@@ -79,5 +81,6 @@ def is_ordinary(paths):
         (path.suffix in (*_CODE.split(), *_PROSE.split()) or not _FOLDERS.isdisjoint(path.parts))
         and not (path.suffix == ".txt" and "requirements" in str(path))
         and not any(part.startswith(".") for part in path.parts)
+        and path.name not in _AGENT_INSTRUCTIONS
         for path in map(Path, paths)
     )

@@ -187,7 +187,7 @@ def test_credential_files_are_judged_by_their_values(path, content, expected):
 def test_only_what_is_added_counts():
     before = {"a/x.py": f"a = '{TOKEN}'\n"}
     assert rules({"a/x.py": f"renamed = '{TOKEN}'\n"}, before) == []
-    assert rules({"a/x.py": None, "b/x.py": before["a/x.py"]}, before) == []
+    assert rules({"a/x.py": None, "b/x.py": before["a/x.py"]}, before) == ["token"]
     assert rules({"b/x.py": before["a/x.py"]}, before) == ["token"]
 
 
