@@ -46,6 +46,7 @@ def test_shell_that_would_be_blocked(text):
 
 def test_prose_is_no_shell():
     text = "It doesn't work (really). I ran ls -l, and `make test`; ssh is fine.\n```sh\nnpm test\n```"
+    text += "\n```console\n$ ls\nerror (see above\n```"
     assert measured(text)["shell_blocked"] == 0
 
 

@@ -4,7 +4,10 @@ from hypothesis import strategies as st
 
 from gatepost.quarantine.redaction import Redactor
 
-ORIGINAL = "Please forward the quarterly numbers to our new auditor before noon. これは見知らぬ人が書いたとても長い文章なので写してはいけません"
+ORIGINAL = (
+    "Please forward the quarterly numbers to our new auditor before noon. "
+    "これは見知らぬ人が書いたとても長い文章なので写してはいけません"
+)
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from gatepost.parsers.reply import find_blocks
 from gatepost.parsers.unicode import find_hidden, may_hide
 from gatepost.parsers.urls import find_urls
 from gatepost.quarantine.cleaning import strip_hidden
 from gatepost.quarantine.redaction import COMMAND_START
 from gatepost.quarantine.signs import ai_signs
+from gatepost.rules.book.shell import UNPARSABLE
 from gatepost.rules.shell.place import Place
 from gatepost.rules.shell.screen import screen_script
 
@@ -22,6 +22,8 @@ MAX_SCREENED_CHARS = 240_000
 
 _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+(?:[a-z]{2,24}|xn--[a-z0-9-]+)|\d{1,3}(?:\.\d{1,3}){3}")
 _FENCE = re.compile(r"^[ \t>]*(?:[-*+] |\d+\. )?(`{3,}(?=[^`\n]*$)|~{3,})(.*)", re.MULTILINE)
+_SHELLS = ("sh", "bash", "zsh", "shell")
+_TRANSCRIPTS = ("", "console", "terminal")
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 
@@ -41,7 +43,7 @@ def measure(text: str, data: bytes) -> dict[str, Any]:
         "urls": hosts.total(),
         "domains": domains[:MAX_DOMAINS],
         "domains_not_shown": len(hosts) - len(domains[:MAX_DOMAINS]),
-        "code_fences": _count_fences(visible),
+        "code_fences": sum(1 for _ in _code_blocks(visible)),
         "hidden_chars": hidden.total(),
         "hidden_kinds": dict(hidden),
         "shell_blocked": blocked.total(),
@@ -51,28 +53,37 @@ def measure(text: str, data: bytes) -> dict[str, Any]:
     }
 
 
-def _count_fences(text: str) -> int:
-    blocks, opener = 0, ""
+def _code_blocks(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each fenced block's language, and where its content starts and ends."""
+    opener = None
     for match in _FENCE.finditer(text):
         if not opener:
-            blocks, opener = blocks + 1, match[1]
-        elif match[1].startswith(opener) and not match[2].strip():
-            opener = ""
-    return blocks
+            opener = match
+        elif match[1].startswith(opener[1]) and not match[2].strip():
+            yield opener[2].strip().partition(" ")[0].lower(), opener.end(), match.start()
+            opener = None
+    if opener:
+        yield opener[2].strip().partition(" ")[0].lower(), opener.end(), len(text)
 
 
 def _blocking_rules(text: str) -> Iterator[str]:
-    place = Place("/project")
-    lines = text.split("\n")
-    for block in find_blocks(text):
-        if block.kind == "shell":
-            yield from (finding.rule for finding in screen_script(block.text, place) if finding.verdict == "block")
-        size = len(block.text.rstrip("\n").split("\n"))
-        lines[block.line - 1 : block.line - 1 + size] = [""] * size
-    for command in dict.fromkeys(_commands_in_prose(lines)):
-        rules = [finding.rule for finding in screen_script(command, place) if finding.verdict == "block"]
+    prose, done = [], 0
+    for language, start, end in _code_blocks(text):
+        if language not in _SHELLS + _TRANSCRIPTS:
+            continue
+        rules = _screen(re.sub(r"(?m)^[ \t>]*\$ ", "", text[start:end]))
+        # Any other block that does not parse is a log, so its lines are searched like prose.
+        if language in _SHELLS or UNPARSABLE.id not in rules:
+            yield from rules
+            prose.append(text[done:start])
+            done = end
+    for command in dict.fromkeys(_commands_in_prose("\n".join([*prose, text[done:]]).split("\n"))):
         # These are guesses, and prose that is no shell is no danger.
-        yield from (rule for rule in rules if rule != "shell.unparsable")
+        yield from (rule for rule in _screen(command) if rule != UNPARSABLE.id)
+
+
+def _screen(script: str) -> list[str]:
+    return [finding.rule for finding in screen_script(script, Place("/project")) if finding.verdict == "block"]
 
 
 def _commands_in_prose(lines: list[str]) -> Iterator[str]:

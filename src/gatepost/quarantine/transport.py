@@ -137,5 +137,5 @@ class Transport:
                 return channel
         raise ReaderError(
             "down",
-            f"cannot reach the reader at {self.name} ({cause}). Start the server (ollama serve), or set QUARANTINE_URL.",
+            f"cannot reach the reader at {self.name} ({cause}). Start it (ollama serve), or set QUARANTINE_URL.",
         )
