@@ -136,6 +136,8 @@ def _is_fenced(command: Command, commands: Sequence[Command]) -> bool:
 
 def _gatepost_round(command: Command) -> Command | None:
     outer = command.wrapper
-    while outer and not (outer.name == "gatepost" and outer.arguments[:1] in (["fence"], ["quarantine"])):
+    while outer and not (
+        outer.name in ("gatepost", "gatepost-run") and outer.arguments[:1] in (["fence"], ["quarantine"])
+    ):
         outer = outer.wrapper
     return outer

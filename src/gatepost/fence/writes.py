@@ -50,7 +50,10 @@ def checked_call(argv: Sequence[str]) -> list[str]:
 
 def check_script(script: str, *, by_path_only: bool = False) -> None:
     """Refuse on what shell text shows before it runs. `by_path_only` leaves to the shims the calls that reach them."""
-    commands = parse(script).commands
+    check_commands(parse(script).commands, by_path_only=by_path_only)
+
+
+def check_commands(commands: Sequence[Command], *, by_path_only: bool = False) -> None:
     for index, command in enumerate(commands):
         if command.name not in FORGES or (by_path_only and "/" not in command.words[0]):
             continue

@@ -1,0 +1,67 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+from gatepost.agents import protocol
+from gatepost.agents.protocol import Call, Protocol, is_media, started_in, text_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.agents.protocol import Json
+
+_TOOLS = {
+    **dict.fromkeys(("Bash", "PowerShell", "Monitor"), protocol.SHELL),
+    **dict.fromkeys(("Read", "NotebookRead"), protocol.READ_FILE),
+    **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit"), protocol.EDIT_FILE),
+    **dict.fromkeys(("WebFetch", "WebSearch"), protocol.WEB),
+    "Write": protocol.WRITE_FILE,
+    "Grep": protocol.RIPGREP,
+    "Glob": protocol.GLOB,
+    "LS": protocol.LIST_FOLDER,
+    "ReadMcpResourceTool": protocol.MCP,
+}
+_EVENTS = {
+    "PreToolUse": f"^({'|'.join(_TOOLS)}|mcp__.*)$",
+    "PostToolUse": "^(Bash|Read|WebFetch|WebSearch|mcp__.*)$",
+}
+
+
+class Claude(Protocol):
+    events = _EVENTS
+    tools = _TOOLS
+
+    def read_call(self, payload: Json) -> Call:
+        call = started_in(super().read_call(payload), "CLAUDE_PROJECT_DIR")
+        if call.tool == "Monitor" and "command" not in call.arguments:
+            call.kind = None
+        call.can_ask = payload.get("permission_mode") != "dontAsk"
+        # By CLAUDE_CODE_SHELL_PREFIX.
+        call.is_fenced = True
+        return call
+
+    def result(self, payload: Json) -> str:
+        holder, key = _text_field(payload)
+        return text_of(holder.get(key))
+
+    def with_result(self, payload: Json, text: str) -> Json:
+        """A replacement that is not in the tool's own shape is ignored."""
+        holder, key = _text_field(payload)
+        old = holder.get(key)
+        if key == "results":
+            holder[key] = [text]
+        elif isinstance(old, list):
+            holder[key] = [{"type": "text", "text": text}, *filter(is_media, old)]
+        else:
+            holder[key] = text
+        return {"hookSpecificOutput": {"hookEventName": "PostToolUse", "updatedToolOutput": payload["tool_response"]}}
+
+
+def _text_field(payload: Json) -> tuple[Json, str]:
+    response = payload.get("tool_response")
+    keys = {"Bash": "stdout", "WebFetch": "result", "WebSearch": "results", "Read": "content"}
+    if not isinstance(response, dict) or payload.get("tool_name") not in keys:
+        return payload, "tool_response"
+    return response.get("file", response), keys[payload["tool_name"]]
+
+
+PROTOCOL = Claude()

@@ -1,0 +1,65 @@
+"""Cursor, built from its documentation and not run."""
+
+from __future__ import annotations
+
+from gatepost.agents import protocol
+from gatepost.agents.protocol import Call, Protocol, text_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.agents.protocol import Json
+
+_TOOLS = {
+    **dict.fromkeys(("Edit", "StrReplace", "EditNotebook"), protocol.EDIT_FILE),
+    "Shell": protocol.SHELL,
+    "Read": protocol.READ_FILE,
+    "Write": protocol.WRITE_FILE,
+    "Delete": protocol.DELETE_FILE,
+    "Grep": protocol.RIPGREP,
+    "Glob": protocol.GLOB,
+}
+# preToolUse cannot ask, so it leaves shell and MCP calls to the events that can.
+_EVENTS = {
+    "beforeShellExecution": "",
+    "beforeMCPExecution": "",
+    "beforeReadFile": "",
+    "preToolUse": f"^({'|'.join(tool for tool in _TOOLS if tool != 'Shell')})$",
+    "postToolUse": "^MCP:",
+}
+
+
+class Cursor(Protocol):
+    events = _EVENTS
+    tools = _TOOLS
+    mcp_prefix = "MCP:"
+    after_event = "postToolUse"
+    # With failClosed, an answer that is not JSON denies.
+    silence = "{}"
+
+    def read_call(self, payload: Json) -> Call:
+        event, roots = payload.get("hook_event_name"), payload.get("workspace_roots") or []
+        folder = payload.get("cwd") or next(iter(roots), None)
+        tool, arguments = payload.get("tool_name"), payload.get("tool_input")
+        if event in ("beforeShellExecution", "beforeReadFile"):
+            tool, arguments = "Shell" if event == "beforeShellExecution" else "Read", payload
+        call = Call(tool, protocol.MCP if event == "beforeMCPExecution" else self.kind_of(tool), arguments, folder)
+        if call.kind == protocol.SHELL:
+            call.folder = "".join(call.texts("working_directory")) or call.folder
+        holding = [root for root in roots if f"{call.folder}/".startswith(f"{root}/")]
+        call.project = next(iter(holding or roots), call.project)
+        call.can_ask = event in ("beforeShellExecution", "beforeMCPExecution")
+        return call
+
+    def result(self, payload: Json) -> str:
+        """Only an MCP tool's result can be replaced."""
+        is_mcp = self.kind_of(payload.get("tool_name")) == protocol.MCP
+        return text_of(payload.get("tool_output")) if is_mcp else ""
+
+    def with_result(self, payload: Json, text: str) -> Json:
+        return {"updated_mcp_tool_output": {"content": [{"type": "text", "text": text}]}}
+
+    def _decision(self, decision: str, reason: str) -> Json:
+        return {"permission": decision, "user_message": reason, "agent_message": reason}
+
+
+PROTOCOL = Cursor()

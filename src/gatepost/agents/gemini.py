@@ -1,0 +1,63 @@
+"""Gemini CLI. Without a terminal it waits for ever on `ask`."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.agents import protocol
+from gatepost.agents.protocol import Call, Protocol, text_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.agents.protocol import Json
+
+_TOOLS = {
+    **dict.fromkeys(("read_file", "read_many_files"), protocol.READ_FILE),
+    # It falls back on grep where it finds no ripgrep.
+    **dict.fromkeys(("grep_search", "search_file_content"), protocol.GREP),
+    **dict.fromkeys(("web_fetch", "google_web_search"), protocol.WEB),
+    "run_shell_command": protocol.SHELL,
+    "write_file": protocol.WRITE_FILE,
+    "replace": protocol.EDIT_FILE,
+    "glob": protocol.GLOB,
+    "list_directory": protocol.LIST_FOLDER,
+    "read_mcp_resource": protocol.MCP,
+}
+_EVENTS = {
+    "BeforeTool": f"^({'|'.join(_TOOLS)}|mcp_.*)$",
+    "AfterTool": "^(run_shell_command|read_file|read_many_files|web_fetch|google_web_search|read_mcp_resource|mcp_.*)$",
+}
+
+
+class Gemini(Protocol):
+    events = _EVENTS
+    tools = _TOOLS
+    mcp_prefix = "mcp_"
+    after_event = "AfterTool"
+    disables_git_hooks = True
+    fences_shell_afterwards = True
+
+    def read_call(self, payload: Json) -> Call:
+        call = super().read_call(payload)
+        if call.kind == protocol.SHELL:
+            call.folder = os.path.normpath(os.path.join(call.folder, *call.texts("dir_path", "directory")))
+            # AfterTool sees none of what a background command prints.
+            call.is_fenced = not call.arguments.get("is_background")
+        return call
+
+    def deny(self, reason: str) -> Json:
+        return {"decision": "deny", "reason": reason}
+
+    def with_command(self, command: str) -> Json:
+        return {"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": {"command": command}}}
+
+    def result(self, payload: Json) -> str:
+        response = payload.get("tool_response")
+        return text_of(response.get("llmContent") if isinstance(response, dict) else response)
+
+    def with_result(self, payload: Json, text: str) -> Json:
+        # Gemini puts "Tool result blocked: " in front, and a model would take the call for failed.
+        return self.deny(f"only its raw form. The tool did run, and this is its result.\n{text}")
+
+
+PROTOCOL = Gemini()

@@ -1,0 +1,1 @@
+"""What an agent may do with a tool, and what it is shown afterwards."""

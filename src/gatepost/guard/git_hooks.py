@@ -1,0 +1,199 @@
+"""See that git will run our hooks for a command that commits or pushes."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.git.process import NotARepository
+from gatepost.git.repository import Repository
+from gatepost.guard.disk import peek
+from gatepost.model.command import Command, is_known, resolve_path
+from gatepost.rules.shell.code import Program
+from gatepost.rules.shell.environment import HOOKED_SUBCOMMANDS
+from gatepost.rules.shell.everyday import is_everyday
+from gatepost.rules.shell.git import GitCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gatepost.model.finding import Finding
+    from gatepost.state.hook_sites import HookSites
+
+_EVENTS = {"commit": "pre-commit", "push": "pre-push"}
+# A sign in a hook file, and the manager's config that says what it runs.
+_MANAGERS = {
+    b"pre-commit": (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml"),
+    b"lefthook": ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook.toml", "lefthook-local.yml"),
+}
+# Programs that commit or push by themselves, with the arguments that make them.
+_COMMITTERS = {
+    **dict.fromkeys(("gh", "glab"), ("create", "sync")),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "lerna", "cargo"), ("version", "release", "publish")),
+    **dict.fromkeys(("cz", "git-cz", "bumpversion", "bump2version", "bump-my-version", "release-it", "gt"), ()),
+}
+_TASK_FILES = {
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), "package.json"),
+    "make": "Makefile",
+    "just": "justfile",
+    "task": "Taskfile.yml",
+}
+# Gemini's empty core.hooksPath is the third of the entries that it appends to GIT_CONFIG_KEY_n.
+_INJECTED_KEYS = 4
+
+
+class Hooks:
+    """The git hooks of the repository that a folder is in, if it is in one."""
+
+    def __init__(self, folder: str, *, this_run: bool) -> None:
+        from gatepost.state.hook_sites import HookSites
+
+        self._this_run = this_run
+        self._repository = Repository(folder)
+        self._sites: HookSites | None
+        try:
+            self._sites = HookSites(self._repository)
+        except NotARepository:
+            self._sites = None
+
+    @property
+    def are_ours(self) -> bool:
+        if not self._sites:
+            return False
+        baseline = os.path.join(self._repository.common_dir, "gatepost", "baseline.json")
+        return os.path.exists(baseline) or self._sites.were_installed() or any(map(self._runs, _EVENTS.values()))
+
+    def subcommands(self, name: str) -> list[str]:
+        """What it may stand for, as an alias."""
+        alias = self._repository.config.get(f"alias.{name.lower()}") if self._sites else None
+        return [name] if alias is None else alias.split()[: None if alias.startswith("!") else 1]
+
+    def is_real_folder(self, value: str) -> bool:
+        if not (self._sites and self._repository.root and value and is_known(value)):
+            return False
+        named = os.path.join(self._repository.root, os.path.expanduser(value))
+        return os.path.realpath(named) == os.path.realpath(self._sites.folder())
+
+    def missing(self, event: str) -> Finding | None:
+        if not self._sites or self._runs(event) or not self.are_ours:
+            return None
+        # Under a hook manager, the user chose which events call us.
+        if not self._sites.were_installed() and any(map(self._runs, _EVENTS.values())):
+            return None
+        from gatepost.gate.session import Gate
+        from gatepost.rules.book.guard import HOOKS_OFF
+
+        under_framework = b"pre-commit run" in peek(self._sites.launcher)
+        if event == "pre-push" and under_framework and not Gate(self._repository).policy.native_hook:
+            return None
+        repair = f"{self._sites.command()} install"
+        if event == "pre-commit" and under_framework:
+            repair = f"pre-commit install (or: {repair})"
+        return HOOKS_OFF.finding(
+            f"Gatepost's {event} hook has been removed or switched off, so nothing would check this.",
+            content=[event],
+            fix=f"Ask the user to put it back, in their own terminal: {repair}",
+        )
+
+    def _runs(self, event: str) -> bool:
+        from gatepost.state.hook_sites import is_shim
+
+        assert self._sites
+        if self._sites.is_active(event, this_run=self._this_run):
+            return True
+        folder = self._sites.folder(this_run=self._this_run)
+        hook = peek(os.path.join(folder, event))
+        if not hook or is_shim(hook) or not os.access(os.path.join(folder, event), os.X_OK):
+            return False
+        root = self._repository.root or ""
+        configs = [os.path.join(root, name) for sign, names in _MANAGERS.items() if sign in hook for name in names]
+        # Husky's `_/EVENT` runs the file of that name in the folder above.
+        configs += [os.path.join(os.path.dirname(folder), event)] if folder.endswith("/_") else []
+        lines = (line for text in (hook, *map(peek, configs)) for line in text.split(b"\n"))
+        return any(b"gatepost" in line.partition(b"#")[0] for line in lines)
+
+
+class GitCalls:
+    """`agent_disables_hooks` is for an agent whose shell gives git an empty core.hooksPath."""
+
+    def __init__(self, commands: Sequence[Command], folder: str, *, agent_disables_hooks: bool) -> None:
+        self._commands = commands
+        self._calls = [(command, GitCall(command)) for command in commands if command.name == "git"]
+        self._folder = folder
+        self._agent_disables_hooks = agent_disables_hooks
+        self._hooks: dict[str, Hooks] = {}
+
+    def drop_restoring_options(self) -> None:
+        """`-c core.hooksPath=` the folder that git uses anyway skips nothing, so the screen need not see it."""
+        for command, call in self._calls:
+            for setting in call.leading.values("-c"):
+                key, _, value = setting.partition("=")
+                if key.lower() != "core.hookspath" or not is_known(folder := _folder_of(command, call)):
+                    continue
+                hooks, index = self._hooks_in(folder), command.words.index(setting) if setting in command.words else 0
+                if index and hooks and hooks.is_real_folder(value):
+                    del command.words[index - 1 : index + 1]
+                    command.own_arguments = command.arguments
+
+    def missing_hooks(self) -> list[Finding]:
+        for command, call in self._calls:
+            hooks = self._hooks_in(_folder_of(command, call)) if _may_run_hooks(command, call) else None
+            for subcommand in hooks.subcommands(call.subcommand) if hooks else ():
+                if hooks and subcommand in _EVENTS and (finding := hooks.missing(_EVENTS[subcommand])):
+                    return [finding]
+        return []
+
+    def need_hooks_restored(self) -> bool:
+        """Only where the hooks are ours: elsewhere the agent's own caution stands."""
+        if not self._agent_disables_hooks:
+            return False
+        folders = [_folder_of(command, call) for command, call in self._calls if _may_run_hooks(command, call)]
+        folders += [command.folder for command in self._commands if _may_start_git(command)]
+        return any(hooks.are_ours for hooks in map(self._hooks_in, folders) if hooks)
+
+    def _hooks_in(self, folder: str) -> Hooks | None:
+        folder = folder if is_known(folder) else self._folder
+        # A folder that the command has yet to make belongs to the repository above it.
+        while not os.path.isdir(folder):
+            folder = os.path.dirname(folder)
+        if folder not in self._hooks:
+            self._hooks[folder] = Hooks(folder, this_run=not self._agent_disables_hooks)
+        return self._hooks[folder]
+
+
+def restoring_line() -> str:
+    """Shell that turns the injected key `core.hooksPath` into one that git ignores, and changes no other.
+
+    Each repository's own setting then holds again. Being assignments alone, it is nothing that the agent's
+    permission rules ask about, and they still see every command after it.
+    """
+    given = os.environ.get("GIT_CONFIG_COUNT", "")
+    first = int(given) if given.isdecimal() else 0
+    inherited = [n for n in range(first) if os.environ.get(f"GIT_CONFIG_KEY_{n}") == "core.hooksPath"]
+    names = (f"GIT_CONFIG_KEY_{number}" for number in (*inherited, *range(first, first + _INJECTED_KEYS)))
+    return " ".join(f"{name}=${{{name}%Path}}" for name in names) + " # Gatepost: git hooks on\n"
+
+
+def _folder_of(command: Command, call: GitCall) -> str:
+    folder = command.folder
+    for step in call.leading.values("-C") + call.leading.values("--git-dir"):
+        folder = resolve_path(folder, step)
+    return folder.removesuffix("/.git") or "/"
+
+
+def _may_run_hooks(command: Command, call: GitCall) -> bool:
+    """What is not everyday work may be an alias."""
+    return call.subcommand in HOOKED_SUBCOMMANDS or not is_everyday(command)
+
+
+def _may_start_git(command: Command) -> bool:
+    wanted = _COMMITTERS.get(command.name)
+    if wanted is not None and (not wanted or any(word in wanted for word in command.arguments)):
+        return True
+    program, first = Program(command), "".join(command.words[:1])
+    files = (program.file, first if "/" in first else None, _TASK_FILES.get(command.name))
+    paths = [resolve_path(command.folder, file) for file in files if file]
+    texts = [peek(path).decode("latin-1") for path in paths if is_known(path)]
+    texts += [] if command.transparent else [program.code or ""]
+    lines = (line for text in texts for line in text.split("\n") if "git" in line)
+    return any(verb in line for line in lines for verb in (" commit", " push", '"commit', '"push', "'commit", "'push"))

@@ -1,0 +1,56 @@
+"""Judge a shell call."""
+
+from __future__ import annotations
+
+from gatepost.guard.store_commands import store_routes
+from gatepost.rules.shell.screen import parse, screen_script
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.guard.store import StoreWatch
+    from gatepost.model.finding import Finding
+    from gatepost.rules.shell.place import Place
+
+
+class ShellCall:
+    def __init__(self, text: str, place: Place, *, agent_disables_hooks: bool) -> None:
+        self._git = None
+        if agent_disables_hooks:
+            from gatepost.guard.git_hooks import restoring_line
+
+            # A model copies what it sees in its own history.
+            text = text.removeprefix(restoring_line())
+        self._text = text
+        self._place = place
+        self._script = parse(text, place)
+        if agent_disables_hooks or any(command.name == "git" for command in self._script.commands):
+            from gatepost.guard.git_hooks import GitCalls
+
+            self._git = GitCalls(self._script.commands, place.folder, agent_disables_hooks=agent_disables_hooks)
+            self._git.drop_restoring_options()
+
+    def findings(self, watch: StoreWatch, *, is_fenced: bool) -> list[Finding]:
+        text, place, commands = self._text, self._place, self._script.commands
+        findings = store_routes(text, self._script, watch, place.folder)
+        findings += screen_script(text, place, script=self._script)
+        findings += self._git.missing_hooks() if self._git else ()
+        for command in commands:
+            if command.name in ("apply_patch", "applypatch"):
+                from gatepost.guard.files import judge_accesses, patch_accesses
+
+                accesses = patch_accesses("\n".join([*command.arguments, command.stdin or ""]), command.folder)
+                findings += [finding for access in accesses for finding in watch.check(access)]
+                findings += judge_accesses(accesses, place)
+        if not is_fenced or any(command.name in ("gh", "glab") for command in commands):
+            from gatepost.guard.outside_text import markers_sent_out, unfenced_call
+
+            findings += markers_sent_out(text, commands) + ([] if is_fenced else unfenced_call(text, commands))
+        return findings
+
+    def with_hooks_restored(self) -> str | None:
+        """The command to run in this one's place, if it needs git's hooks and would not get them."""
+        if not (self._git and self._git.need_hooks_restored()):
+            return None
+        from gatepost.guard.git_hooks import restoring_line
+
+        return restoring_line() + self._text

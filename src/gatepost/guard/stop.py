@@ -1,0 +1,74 @@
+"""Ask about a call or deny it: word the reason, log it, and keep it for `gatepost approve`."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from gatepost.agents.protocol import SHELL
+from gatepost.guard.disk import own_command
+from gatepost.model.finding import REVIEW, worst
+from gatepost.model.outcome import Outcome
+from gatepost.report.text import render, worst_first
+from gatepost.state.log import LOG_NAME, append_log
+from gatepost.text import escape, short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.agents.protocol import Call, Json, Protocol
+    from gatepost.gate.surroundings import Surroundings
+    from gatepost.model.finding import Finding
+
+OCCASION = "command"
+# Each has a repair, and an approval would only leave a standing way round the gate.
+_NEVER_OFFERED = ("shell.bypass", "shell.unfenced", "hook.switched-off")
+_MOST_SHOWN = 5
+
+
+def stop(protocol: Protocol, call: Call, findings: list[Finding], surroundings: Surroundings) -> Json:
+    findings = worst_first(findings)
+    asks = call.can_ask and worst(findings) == REVIEW
+    _log(call, findings, surroundings, "ask" if asks else "deny")
+    first, shown = findings[0], Outcome(findings[:_MOST_SHOWN])
+    if len(findings) > _MOST_SHOWN:
+        shown.notes.append(f"{len(findings) - _MOST_SHOWN} more are not shown.")
+    gist = f"{short(first.message, 200).rstrip('.')} ({first.rule})"
+    if asks:
+        return protocol.ask(render(shown, headline=f"gatepost asks about this call: {gist}"))
+    advice = _offer(call, findings, surroundings)
+    return protocol.deny(render(shown, headline=f"gatepost stopped this call: {gist}", advice=advice))
+
+
+def _log(call: Call, findings: list[Finding], surroundings: Surroundings, answer: str) -> None:
+    path = os.environ.get("QUARANTINE_GUARD_LOG") or os.path.join(surroundings.state_folder, LOG_NAME)
+    common = {"event": "guard", "answer": answer, "tool": short(call.tool)}
+    append_log(
+        os.path.expanduser(path),
+        [common | {"verdict": f.verdict, "rule": f.rule, "path": f.path and f.path[:500]} for f in findings],
+    )
+
+
+def _offer(call: Call, findings: list[Finding], surroundings: Surroundings) -> str:
+    """Keep the call for a person, in place of the last one, and say how they can allow it."""
+    offered = [finding for finding in findings if finding.rule not in _NEVER_OFFERED and finding.family != "quarantine"]
+    if not offered:
+        return "" if findings[0].rule == "shell.unfenced" else "Report this to your user."
+    from gatepost.rules.secrets.redact import redact
+    from gatepost.state.pending import Pending
+
+    text = call.command if call.kind == SHELL else f"{call.tool} {json.dumps(call.arguments, indent=1)}"
+    for finding in offered:
+        finding.details = {"shown": redact(f"# in {call.folder}\n{text}")}
+        finding.subjects = tuple((kind, redact(name)) for kind, name in finding.subjects)
+    try:
+        Pending(surroundings.state_folder).keep(OCCASION, offered)
+    except OSError as error:
+        return f"Report this to your user. It could not be kept for approval: {error.strerror}."
+    command, where = own_command(), f"in {escape(call.project)}"
+    if surroundings.gate and command == "gatepost":
+        from gatepost.state.hook_sites import HookSites
+
+        command = HookSites(surroundings.gate.repository).command()
+    return (
+        f"Report this to your user. A person can allow this one call in their own terminal, {where}: {command} approve"
+    )

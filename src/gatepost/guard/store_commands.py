@@ -1,0 +1,118 @@
+"""The routes from a shell command into the quarantine store."""
+
+from __future__ import annotations
+
+from gatepost.guard.disk import peek
+from gatepost.guard.store import StoreWatch, keeps_ignore_files
+from gatepost.model.command import LIST, READ, UNKNOWN, WRITE, Access, Command, is_known, resolve_path
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import program_of
+from gatepost.rules.shell.accesses import accesses_of, make_access
+from gatepost.rules.shell.code import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gatepost.model.finding import Finding
+    from gatepost.parsers.shell.script import Script
+
+# Beside shells and interpreters: any argument of these may be code, or a task for another agent.
+_RUNS_CODE = """awk gawk mawk nawk sqlite3 duckdb psql mysql vi vim nvim ex ed emacs gdb lldb expect tmux screen make r
+    m4 claude codex gemini copilot cursor-agent aider"""
+_HONOURS_IGNORE = ("rg", "ag", "fd", "fdfind")
+_FOLLOWS_LINKS = {
+    **dict.fromkeys(("grep", "egrep", "fgrep"), "-R -S --dereference-recursive"),
+    **dict.fromkeys(("rg", "ag", "fd", "fdfind", "find"), "-L --follow"),
+    **dict.fromkeys(("cp", "rsync"), "-L --dereference --copy-links"),
+    "tar": "-h --dereference",
+    "zip": "-r",
+}
+# They choose the store, or the server that is sent an item's text.
+_STEERS_QUARANTINE = ("QUARANTINE_", "XDG_CONFIG_HOME", "HOME", "PYTHON", "HTTP_PROXY", "http_proxy")
+
+
+def store_routes(text: str, script: Script, watch: StoreWatch, folder: str) -> list[Finding]:
+    """The first route, if there is one."""
+    # What the script has put into files that it may go on to run.
+    written: dict[str, str] = {}
+    for command in script.commands:
+        accesses = accesses_of(command)
+        for finding in _routes(command, accesses, watch, written):
+            return [finding]
+        for access in accesses:
+            if access.kind == WRITE:
+                written[access.path] = " ".join([written.get(access.path, ""), *command.words, command.stdin or ""])
+    return watch.check_code(text, folder) if script.error else []
+
+
+def _routes(command: Command, accesses: list[Access], watch: StoreWatch, written: dict[str, str]) -> Iterator[Finding]:
+    name, folder = program_of(command), command.folder
+    if name == "gatepost" and command.arguments[:1] == ["quarantine"] and _is_ours(command.words[0]):
+        if any(variable.startswith(_STEERS_QUARANTINE) for variable in (*command.environment, *command.assignments)):
+            yield watch.finding("It changes where `gatepost quarantine` keeps or sends text.", folder)
+        targets = (redirect.target for redirect in command.redirects if redirect.names_file)
+        yield from (finding for target in targets for finding in watch.check(make_access(LIST, target, folder)))
+        return
+    if name in ("cd", "pushd"):
+        accesses = [*accesses, *(make_access(LIST, word, folder) for word in Options(command.arguments).operands)]
+    elif not command.transparent and watch.check(make_access(LIST, ".", folder)):
+        yield watch.finding("Its working folder is inside the quarantine store.", folder)
+    options = Options(command.own_arguments, "-g --glob --iglob -e")
+    for access in accesses:
+        access.recursive |= _descends(name, command, options, access)
+        yield from watch.check(
+            access,
+            honours_ignore=name in _HONOURS_IGNORE and _keeps_ignore_files(name, options),
+            follows_links=options.has(_FOLLOWS_LINKS.get(name, "")),
+        )
+    for code in _code(name, command, written):
+        yield from watch.check_code(code, folder)
+
+
+def _is_ours(word: str) -> bool:
+    return "/" not in word or word.endswith(("/bin/gatepost", "/gatepost-run"))
+
+
+def _descends(name: str, command: Command, options: Options, access: Access) -> bool:
+    """For what the screen takes as a look at one path."""
+    words = command.own_arguments
+    if name in ("find", "tree", "fd", "fdfind"):
+        limits = ("-L",) if name == "tree" else ("-maxdepth", "-d", "--max-depth")
+        return not any(word in limits and words[n + 1] in ("0", "1") for n, word in enumerate(words[:-1]))
+    if name in ("ls", "exa", "eza", "lsd"):
+        return options.has("-R --recursive --recurse --tree")
+    if name in ("grep", "egrep", "fgrep"):
+        return options.has("--dereference-recursive") or any(word.endswith("recurse") for word in words)
+    if name == "git":
+        return "grep" in words and "--no-index" in words
+    # A link to a folder above the store is a way in, and so is a server of that folder.
+    return access.kind == READ and name in ("ln", "rg", "ugrep", "7z", "cpio", "pax", "http.server")
+
+
+def _keeps_ignore_files(name: str, options: Options) -> bool:
+    switches = {"rg": "-u", "ag": "-u -U -a -t --skip-vcs-ignores --all-types --all-text"}.get(name, "-u -I")
+    harmless = ("--no-ignore-vcs", "--no-ignore-global", "--no-ignore-exclude", "--no-ignore-messages")
+    off = any(option.startswith("--no-ignore") and option not in harmless for option, _ in options.given)
+    globs = options.values("-g --glob --iglob") if name == "rg" else []
+    return not (off or options.has(f"{switches} --unrestricted")) and keeps_ignore_files(globs)
+
+
+def _code(name: str, command: Command, written: dict[str, str]) -> Iterator[str]:
+    program = Program(command)
+    if program.code is not None and not command.transparent:
+        yield " ".join([program.code, *command.arguments, *command.environment.values()])
+    elif name in _RUNS_CODE.split():
+        yield " ".join([*command.arguments, command.stdin or ""])
+    elif name in ("sed", "gsed"):
+        # Its `r FILE` and `e COMMAND`, but not the text of a substitution.
+        steps = (step.strip("0123456789$ {") for word in command.arguments for step in word.split(";"))
+        yield from (step[1:] for step in steps if step[:2] in ("r ", "R ", "e ", "w ", "r/", "r~"))
+    first = command.words[0] if command.words else ""
+    for file in filter(None, (program.file, first if "/" in first else None)):
+        path = resolve_path(command.folder, file)
+        yield written.get(path, "").replace(UNKNOWN, " ")
+        # Only a shell script on disk: a program's source may name the store in a docstring or a test.
+        if is_known(path) and (command.script or path.endswith(".sh")):
+            lines = peek(path).decode("utf-8", "replace").split("\n")
+            yield "\n".join(line for line in lines if not line.lstrip().startswith("#"))
