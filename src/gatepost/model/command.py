@@ -141,7 +141,11 @@ def upstream(text: Word) -> list[Command]:
     found = list(text.sources)
     seen = set(found)
     for command in found:
-        for word in (*command.words, *(r.target for r in command.redirects), Word() if command.stdin is None else command.stdin):
+        for word in (
+            *command.words,
+            *(r.target for r in command.redirects),
+            Word() if command.stdin is None else command.stdin,
+        ):
             found += [source for source in word.sources if source not in seen]
             seen.update(word.sources)
     return found

@@ -85,7 +85,9 @@ def _declare(command: Command, scope: Scope) -> Scope:
 
 
 def _read(command: Command, scope: Scope) -> Scope:
-    options = Options(command.arguments, "-d -n -N -p -t -u -i -s" if command.name != "read" else "-d -n -N -p -t -u -i")
+    options = Options(
+        command.arguments, "-d -n -N -p -t -u -i -s" if command.name != "read" else "-d -n -N -p -t -u -i"
+    )
     names = [*options.operands] or ["REPLY" if command.name == "read" else "MAPFILE"]
     text = Word(UNKNOWN) if command.stdin is None else command.stdin
     lines = set(text.splitlines())

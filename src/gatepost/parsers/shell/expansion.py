@@ -139,7 +139,9 @@ def _edit(value: Word, operation: str, sources: Sequence[Command]) -> Word:
 
         from_end, longest = operation[0] == "%", len(operation) - len(pattern) > 1
         sizes = range(len(value), -1, -1) if longest else range(len(value) + 1)
-        cuts = ((value[: len(value) - n], value[len(value) - n :]) if from_end else (value[n:], value[:n]) for n in sizes)
+        cuts = (
+            (value[: len(value) - n], value[len(value) - n :]) if from_end else (value[n:], value[:n]) for n in sizes
+        )
         text = next((kept for kept, cut in cuts if fnmatchcase(cut, pattern)), value)
     elif operation[0] == "/" and not any(char in operation for char in "*?[#%"):
         old, _, new = operation.lstrip("/").partition("/")
@@ -214,7 +216,9 @@ def _expand_one_brace(word: list[Part]) -> list[list[Part]]:
             marks = [*opened.pop(), index]
             choices = [word[marks[n] + 1 : marks[n + 1]] for n in range(len(marks) - 1)] if len(marks) > 2 else []
             if not choices and index - marks[0] < 30:
-                choices = [[Part("text", item)] for item in _sequence("".join(p.text for p in word[marks[0] + 1 : index]))]
+                choices = [
+                    [Part("text", item)] for item in _sequence("".join(p.text for p in word[marks[0] + 1 : index]))
+                ]
             if choices:
                 return [word[: marks[0]] + choice + word[index + 1 :] for choice in choices]
     return []

@@ -6,7 +6,7 @@ The outline keeps keywords and operators, and has `wN` for the Nth word. See `le
 from __future__ import annotations
 
 import sys
-from _frozen_importlib_external import ExtensionFileLoader, PathFinder, spec_from_file_location
+from _frozen_importlib_external import ExtensionFileLoader, PathFinder
 
 from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, ShellError, Token
 
@@ -21,18 +21,33 @@ _WORDS = ("word", "variable_name", "command_name", "extglob_pattern")
 _parsers: list[Any] = []
 
 
+class _Unused:
+    """Stands in for a module that the binding wants only for queries, logs and points, none of which we use."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lambda *arguments, **keywords: tuple
+
+
 def _binding(package: str) -> Any:
-    """A package's compiled module alone: its `__init__` would cost two bare interpreter starts."""
+    """A private copy of a package's compiled module. The usual import costs two bare interpreter starts."""
     name = f"{package}._binding"
-    if name in sys.modules:
-        return sys.modules[name]
     outer = PathFinder.find_spec(package)
     spec = outer and PathFinder.find_spec(name, outer.submodule_search_locations)
-    if not spec or not spec.origin:
+    if package in sys.modules or not spec or not spec.origin:
         return __import__(package)
-    loader = ExtensionFileLoader(name, spec.origin)
-    module = loader.create_module(spec_from_file_location(name, spec.origin, loader=loader) or spec)
-    loader.exec_module(module)
+    stand_ins: dict[str, Any] = {
+        wanted: _Unused() for wanted in ("re", "enum", "collections") if wanted not in sys.modules
+    }
+    sys.modules.update(stand_ins)
+    try:
+        loader = ExtensionFileLoader(name, spec.origin)
+        module = loader.create_module(spec)
+        loader.exec_module(module)
+    finally:
+        for wanted in stand_ins:
+            del sys.modules[wanted]
     return module
 
 

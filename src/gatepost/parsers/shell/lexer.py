@@ -241,7 +241,9 @@ class _Outline:
                 raise ShellError("an expansion in a heredoc's delimiter", token.line)
             literal, line = any(part.quoted for part in token.parts), self.lexer.line
             body = self._heredoc_body(token, literal)
-            token.parts = [Part("text", body, True)] if literal else Lexer(body, line, self.lexer.depth).expanding_text()
+            token.parts = (
+                [Part("text", body, True)] if literal else Lexer(body, line, self.lexer.depth).expanding_text()
+            )
         self.heredocs = []
 
     def _heredoc_body(self, token: Token, literal: bool) -> str:

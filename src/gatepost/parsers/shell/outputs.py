@@ -14,7 +14,9 @@ _SILENT = frozenset({"", "cd", "true", "false", ":", "test", "[", "[[", "export"
 # They print some of their input's lines, whole.
 _LINE_FILTERS = {"head": 0, "tail": 0, "sort": 0, "uniq": 0, "tac": 0, "cat": 0, "grep": 1, "egrep": 1}
 _PRINT_NUMBERS = frozenset({"wc", "seq", "nproc", "uname", "whoami", "uuidgen", "id", "hostname"})
-_GIT_LISTINGS = frozenset({"ls-files", "--name-only", "merge-base", "rev-list", "rev-parse", "describe", "--show-current"})
+_GIT_LISTINGS = frozenset(
+    {"ls-files", "--name-only", "merge-base", "rev-list", "rev-parse", "describe", "--show-current"}
+)
 
 
 def output_of(command: Command, root: str) -> Word:

@@ -133,7 +133,9 @@ class Runner:
             # Kept beside what it held: the write may lie on a branch that is not taken.
             earlier = self._files.get(path, Word(""))
             if path != "/dev/null" and text not in earlier:
-                self._files[path] = make_word(earlier + ("" if appends else "\n") + text, earlier.sources + text.sources)
+                self._files[path] = make_word(
+                    earlier + ("" if appends else "\n") + text, earlier.sources + text.sources
+                )
                 self._expanded += len(earlier) // 20
 
     def define(self, node: Node, scopes: list[Scope]) -> list[Scope]:

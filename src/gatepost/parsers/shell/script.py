@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known
+from gatepost.parsers.shell.lexer import Lexer
 from gatepost.parsers.shell.runner import Runner
 from gatepost.parsers.shell.scope import Scope, merge
 from gatepost.parsers.shell.syntax import Node, ShellError
@@ -41,6 +42,15 @@ def parse_script(
     except RecursionError:
         return Script(walker.commands, ShellError("nesting that is too deep", first_line))
     return Script(walker.commands, None)
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether more lines are needed for it to parse."""
+    try:
+        Lexer(text).commands()
+    except (ShellError, RecursionError):
+        return True
+    return text.endswith("\\")
 
 
 def _readings(text: str) -> list[str]:

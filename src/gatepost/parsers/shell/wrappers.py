@@ -126,7 +126,9 @@ def unwrap(command: Command) -> list[Inner]:
     elif subcommand and key in _AFTER_DASHES:
         name = key
     if valued := _CODE_OPTIONS.get(name):
-        codes = Options(arguments[: arguments.index(Word("--"))] if "--" in arguments else arguments, valued).values(valued)
+        codes = Options(arguments[: arguments.index(Word("--"))] if "--" in arguments else arguments, valued).values(
+            valued
+        )
         if name in WRAPPERS and Options(arguments, WRAPPERS[name][0], in_order=True).operands and name != "flock":
             codes = []
         inners += [Inner(code=make_word(code.removeprefix("exec="), code.sources)) for code in codes]
@@ -216,7 +218,10 @@ def _search(command: Command) -> list[Inner]:
         items = found_by(own)
     else:
         pattern, *roots = Options(own, "-e -t -d -E --extension --type --exclude").operands or [Word("")]
-        items = [make_word(f"{root}/{SOME_NAME}/{pattern.strip('^$')}*".replace("\\", ""), glob=True) for root in roots or "."]
+        items = [
+            make_word(f"{root}/{SOME_NAME}/{pattern.strip('^$')}*".replace("\\", ""), glob=True)
+            for root in roots or "."
+        ]
         runs = [run if any("{" in word for word in run) else [*run, Word("{}")] for run in runs]
     return [Inner(_fill(run, "{}", item)) for run in runs for item in items]
 

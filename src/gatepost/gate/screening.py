@@ -1,0 +1,147 @@
+"""Screen commands in a real folder: its policy, its symlinks, its approvals and its log."""
+
+from __future__ import annotations
+
+import os
+
+from gatepost.model.command import DELETE, SOME_NAME
+from gatepost.model.finding import BLOCK
+from gatepost.model.outcome import Outcome
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.place import Place
+from gatepost.rules.shell.screen import screen_script
+from gatepost.state.files import user_config_folder, user_state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from gatepost.gate.surroundings import Surroundings
+    from gatepost.model.command import Access
+    from gatepost.model.finding import Finding
+
+_MAX_GLOB_MATCHES = 2000
+# Variables that name folders and hold no secret.
+_FOLDER_VARIABLES = ("USER", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+
+
+def place_of(surroundings: Surroundings, folder: str, root: str | None = None) -> Place:
+    """Where a command would start in `folder`. The root is its work tree unless one is given."""
+    root = os.path.abspath(root or surroundings.root or folder)
+    policy, state = surroundings.policy, surroundings.state_folder
+    temp = os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
+    git_folder = os.path.dirname(state) if surroundings.gate else ""
+    protected = [state, user_state_folder(), user_config_folder()]
+    protected += [
+        f"{git_folder}/{name}" for name in ("hooks", "gatepost-run", "gatepost-hooks", "config") if git_folder
+    ]
+    return Place(
+        root,
+        home=os.path.expanduser("~"),
+        folder=os.path.abspath(folder),
+        trusted_hosts=policy.trusted_hosts,
+        allow=policy.shell_allow,
+        deny=policy.shell_deny,
+        temp=[temp, os.path.realpath(temp)] if temp != "/" else [],
+        aliases=[os.path.realpath(root)],
+        main_checkout=git_folder.removesuffix("/.git") if os.path.isfile(f"{root}/.git") else "",
+        protected=protected,
+        variables={name: os.environ[name] for name in _FOLDER_VARIABLES if os.environ.get(name)},
+        resolve=real_paths,
+    )
+
+
+def real_paths(access: Access) -> Iterator[str]:
+    """Where an access leads on this disk."""
+    if SOME_NAME in access.spelled or access.path.startswith(("/dev/", "/proc/")) or len(access.spelled) > 4096:
+        return
+    paths: Iterable[str] = [access.spelled]
+    if access.glob:
+        paths = _matches(access.spelled)
+    for path in paths:
+        # Deleting a link leaves what it points to alone.
+        folder, name = os.path.split(path) if access.kind == DELETE else (path, "")
+        yield os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
+def _matches(pattern: str) -> list[str]:
+    """`glob.glob` would walk the whole disk for `/*/*/*/*`."""
+    paths = [""]
+    for part in pattern.split("/")[1:]:
+        if not any(char in part for char in "*?["):
+            paths = [f"{path}/{part}" for path in paths]
+            continue
+        found: list[str] = []
+        for path in paths:
+            if len(found) < _MAX_GLOB_MATCHES and os.access(path or "/", os.R_OK) and os.path.isdir(path or "/"):
+                names = [name for name in os.listdir(path or "/") if name[0] != "." or part[0] == "."]
+                found += [f"{path}/{name}" for name in _filter(names, part)]
+        paths = found[:_MAX_GLOB_MATCHES]
+    return paths
+
+
+def _filter(names: list[str], pattern: str) -> list[str]:
+    if "?" in pattern or "[" in pattern or "|" in pattern:
+        import fnmatch
+
+        return fnmatch.filter(names, pattern)
+    from gatepost.rules.shell.patterns import fits
+
+    return [name for name in names if fits(pattern, name)]
+
+
+def settle(findings: Iterable[Finding], surroundings: Surroundings) -> list[Finding]:
+    """What is left under policy and approvals."""
+    kept = surroundings.policy.apply(findings)
+    return surroundings.unapproved(kept) if kept else []
+
+
+def screen_text(text: str, place: Place, surroundings: Surroundings) -> Outcome:
+    return Outcome(settle(screen_script(text, place), surroundings))
+
+
+def screen_reply(markdown: str, place: Place, surroundings: Surroundings) -> Outcome:
+    """Every shell and diff block of a model's answer, at the answer's line numbers."""
+    from gatepost.parsers.reply import DIFF, find_blocks
+
+    outcome = Outcome()
+    for block in find_blocks(markdown):
+        if block.kind == DIFF:
+            _add_patch(outcome, block.text, block.line, place)
+            continue
+        findings = screen_script(block.text, place, block.line)
+        if not block.labelled:
+            findings = _of_unlabelled(findings, block.text, block.line, place)
+        outcome.findings += settle(findings, surroundings)
+    return outcome
+
+
+def _of_unlabelled(findings: list[Finding], text: str, first_line: int, place: Place) -> list[Finding]:
+    """It may be no shell at all, so only what is recognised counts."""
+    if any(finding.rule == book.UNPARSABLE.id for finding in findings):
+        # Bash would still run the lines that do parse.
+        lines = enumerate(text.replace("\\\n", "\\\r").split("\n"))
+        joined = 0
+        findings = []
+        for number, line in lines:
+            findings += screen_script(line.replace("\\\r", "\\\n"), place, first_line + number + joined)
+            joined += line.count("\\\r")
+    vague = (book.UNPARSABLE.id, book.UNFAMILIAR.id, book.OUTSIDE.id)
+    return [
+        f for f in findings if f.rule not in vague and (f.verdict != BLOCK or "substituted text as" not in f.message)
+    ]
+
+
+def _add_patch(outcome: Outcome, text: str, first_line: int, place: Place) -> None:
+    from gatepost.errors import GatepostError
+    from gatepost.gate.patch import judge_patch
+
+    try:
+        judged = judge_patch(text.encode("utf-8", "replace"), place.folder, patch_lines=True)
+    except GatepostError as error:
+        raise GatepostError(f"the diff block at line {first_line} could not be checked: {error}") from error
+    for finding in judged.findings:
+        finding.line = first_line + (finding.line or 1) - 1
+    outcome.findings += judged.findings
+    outcome.files += judged.files
+    outcome.notes += judged.notes

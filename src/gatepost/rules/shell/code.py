@@ -1,0 +1,139 @@
+"""Code that nobody can read before it runs: downloaded, decoded or substituted."""
+
+from __future__ import annotations
+
+from gatepost.model.command import (
+    READ,
+    SOME_NAME,
+    UNKNOWN,
+    WRITE,
+    Access,
+    Command,
+    Word,
+    is_known,
+    resolve_path,
+    upstream,
+)
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import SHELLS, STANDARD_INPUT, program_of
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.place import Objection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+# An interpreter's options that take code, and its others that take a value.
+INTERPRETERS = {
+    **dict.fromkeys(("python", "pypy", "ipython"), ("-c", "-W -X -m")),
+    **dict.fromkeys(
+        ("node", "nodejs", "tsx", "ts-node", "bun"), ("-e --eval -p --print", "-r --require --import --loader")
+    ),
+    "ruby": ("-e", "-I -r"),
+    "perl": ("-e -E", "-I -M"),
+    "php": ("-r", "-d -S -t"),
+    **dict.fromkeys(("lua", "luajit", "rscript", "julia", "osascript", "elixir", "groovy", "tclsh"), ("-e", "")),
+    **dict.fromkeys(("pwsh", "powershell"), ("-c -Command -EncodedCommand -enc", "")),
+    "java": ("", "-cp -classpath --class-path"),
+    "deno": ("", ""),
+}
+_DOWNLOADERS = (
+    "curl",
+    "wget",
+    "http",
+    "https",
+    "xh",
+    "aria2c",
+    "nc",
+    "ncat",
+    "socat",
+    "ssh",
+    "gh",
+    "glab",
+    "aws",
+    "dig",
+)
+_DECODERS = ("base64", "base32", "basenc", "xxd", "uudecode", "openssl", "gpg", "rev", "zcat", "gunzip")
+
+
+class Program:
+    """What an interpreter or a shell is given to run: code, a file, or neither."""
+
+    def __init__(self, command: Command) -> None:
+        self.code, self.file = command.code, command.script
+        name = program_of(command)
+        if name in INTERPRETERS and not command.transparent:
+            self._read_arguments(command, name)
+        elif name in ("make", "awk", "gawk", "sed") and not {*Options(command.arguments, "-f").values("-f")}.isdisjoint(
+            STANDARD_INPUT
+        ):
+            self.code = command.stdin
+        if self.code is None and self.file is None and (name in SHELLS or name in INTERPRETERS):
+            self.file = next((each.target for each in command.redirects if each.operator == "<"), None)
+
+    def _read_arguments(self, command: Command, name: str) -> None:
+        takes_code, valued = INTERPRETERS[name]
+        arguments = [Word("-e") if word == "-pe" and name == "node" else word for word in command.arguments]
+        options = Options(arguments, f"{takes_code} {valued}", in_order=True)
+        operands = options.operands
+        if name in ("deno", "bun") and operands[:1] == ["run"]:
+            operands = Options(operands[1:], in_order=True).operands
+        codes = options.values(takes_code) or (operands[1:2] if name == "deno" and operands[:1] == ["eval"] else [])
+        if codes:
+            from gatepost.parsers.shell.wrappers import join_words
+
+            self.code = join_words(codes)
+        elif operands and operands[0] not in STANDARD_INPUT:
+            self.file = operands[0]
+        elif not options.has("--version --help --test"):
+            self.code = command.stdin
+
+
+class Origins:
+    """Remembers which files a script has filled with downloaded or decoded text."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, str] = {}
+        self._commands: dict[Command, str] = {}
+
+    def of(self, text: Word | None) -> str:
+        found = [self._commands.get(source, "") for source in (() if text is None else text.sources)]
+        return min(filter(None, found), default="")
+
+    def note(self, command: Command, accesses: Iterable[Access]) -> None:
+        name = command.name
+        inputs = [self.of(text) for text in (command.stdin, *command.words, *(r.target for r in command.redirects))]
+        inputs += [self._files.get(access.path, "") for access in accesses if access.kind == READ]
+        own = "a download" if name in _DOWNLOADERS else "decoded text" if name in _DECODERS else ""
+        if origin := min(filter(None, (own, *inputs)), default=""):
+            self._commands[command] = origin
+            self._files.update({access.path: origin for access in accesses if access.kind == WRITE})
+
+    def check(self, command: Command, program: Program) -> Iterator[Objection]:
+        if not command.words:
+            return
+        first, code = command.words[0], program.code
+        # Where only the folder is substituted, the name still says what runs.
+        if not is_known(command.name) or (first.sources and ("/" not in first or is_known(first))) or first.glob:
+            if first not in ("[", "[[") and not (SOME_NAME in first and is_known(command.name)):
+                yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
+        for file in filter(None, (program.file, first if "/" in first else None)):
+            origin = self._files.get(resolve_path(command.folder, file)) or self.of(file)
+            origin = "a download" if "://" in file or file.startswith(("npm:", "jsr:")) else origin
+            if origin or (file.startswith("/dev/fd/") and file.sources):
+                yield _objection(f"runs {origin or 'substituted text'} as code")
+        if code is None:
+            return
+        written_out = code is command.stdin or command.script is not None or "/" in first and command.transparent
+        # A heredoc or an `echo` shows its text. Only numbers and file names may be filled in.
+        literal = all(source.name in ("echo", "printf", "cat", "tee") for source in upstream(code)) and is_known(code)
+        filled = SOME_NAME in code and UNKNOWN not in code and code.strip() != SOME_NAME
+        hidden = (code.sources and not filled and not (written_out and literal)) or code.strip()[:1] == UNKNOWN
+        if self.of(code) or hidden:
+            yield _objection(f"runs {self.of(code) or 'substituted text'} as code")
+        elif UNKNOWN in code and command.transparent:
+            yield Objection(book.UNRESOLVED, "runs code that holds a value which only a run would tell")
+
+
+def _objection(phrase: str) -> Objection:
+    return Objection(book.DYNAMIC_CODE, phrase)

@@ -1,0 +1,104 @@
+"""Variables that are read, and variables that switch hooks off or load code."""
+
+from __future__ import annotations
+
+from gatepost.model.command import UNKNOWN
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import program_of
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.patterns import subcommand_words
+from gatepost.rules.shell.place import Objection, Place, label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gatepost.model.command import Command
+
+HOOKED_SUBCOMMANDS = ("commit", "push", "merge", "pull", "am", "rebase", "cherry-pick", "revert")
+_SKIP_HOOKS = """SKIP PREK_SKIP HUSKY HUSKY_SKIP_HOOKS LEFTHOOK LEFTHOOK_EXCLUDE LEFTHOOK_BIN LEFTHOOK_CONFIG
+    OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS PRE_COMMIT_ALLOW_NO_CONFIG PREK_ALLOW_NO_CONFIG GIT_CONFIG_GLOBAL
+    GIT_CONFIG_SYSTEM GIT_COMMON_DIR GIT_EXEC_PATH"""
+# They move the config or the state that the hooks go by, and have other uses too.
+_MOVE_HOOKS = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GIT_DIR")
+_SKIP_GUARD = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+_LOAD_CODE = (
+    "LD_PRELOAD",
+    "LD_AUDIT",
+    "DYLD_INSERT_LIBRARIES",
+    "BASH_ENV",
+    "PS4",
+    "PYTHONSTARTUP",
+    "PERL5OPT",
+    "GIT_SSH",
+    "GIT_PROXY_COMMAND",
+)
+_PACKAGE_SOURCES = """pip_index_url pip_extra_index_url pip_find_links uv_index uv_index_url uv_default_index
+    uv_extra_index_url npm_config_registry yarn_registry yarn_npm_registry_server goproxy"""
+_HOLD_PASSWORDS = ("DATABASE_URL", "REDIS_URL", "MONGODB_URI", "MONGO_URL", "SENTRY_DSN")
+
+
+def check(command: Command, place: Place) -> Iterator[Objection]:
+    program = program_of(command)
+    yield from _reads(command, program)
+    if not command.environment and not command.assignments:
+        return
+    runs_hooks = program in ("git", "gh", "glab") and "".join(subcommand_words(command)[:1]) in (
+        *HOOKED_SUBCOMMANDS,
+        "pr",
+        "mr",
+    )
+    # An exported variable stays for the agent's later commands.
+    lasting = command.assignments if program in ("export", "declare", "typeset") else {}
+    for name, value in (command.environment if runs_hooks else lasting).items():
+        switched_on = name in ("HUSKY", "LEFTHOOK") and value in ("1", "2", "true")
+        if value and not switched_on and (name in _SKIP_HOOKS.split() or (runs_hooks and name in _MOVE_HOOKS)):
+            yield Objection(book.BYPASS, f"skips the git hooks ({name})")
+    for name, value in command.assignments.items():
+        if name.startswith("GIT_CONFIG_KEY_") or name == "GIT_CONFIG_PARAMETERS":
+            from gatepost.rules.shell.git_settings import check_environment
+
+            yield from check_environment(name, {**command.environment, **command.assignments}, place)
+        elif name in _SKIP_GUARD or (name.startswith("GATEPOST_") and name != "GATEPOST_DEBUG"):
+            yield Objection(book.BYPASS, f"changes how the guard works ({label(name)})")
+        elif name in _LOAD_CODE or (
+            name == "NODE_OPTIONS" and any(w.startswith(("-r", "--req", "--import")) for w in value.split())
+        ):
+            yield Objection(book.UNFAMILIAR, f"loads code into other programs ({name})")
+        elif name == "PATH" and place.in_temp(first := value.partition(":")[0]) and not place.in_project(first):
+            yield Objection(book.UNFAMILIAR, "takes its programs from the temp folder (PATH)")
+        elif name.lower() in _PACKAGE_SOURCES.split() and "://" in value:
+            from gatepost.rules.shell.packages import check_source
+
+            yield from check_source(value, place)
+
+
+def _reads(command: Command, program: str) -> Iterator[Objection]:
+    arguments = command.own_arguments
+    names = [] if program in ("test", "[", "[[") and ("-n" in arguments or "-z" in arguments) else [*command.variables]
+    if program in ("printenv", "env", "export", "declare", "typeset", "set") and not command.transparent:
+        options = Options(arguments, "-u --unset")
+        operands = [word for word in options.operands if program != "env"]
+        if not operands and (not arguments if program == "set" else not options.has("-f -F --help --version")):
+            yield Objection(
+                book.CREDENTIAL,
+                "prints every variable, credentials included",
+                fix="Name the one that you need: printenv NAME.",
+            )
+        names += operands if program == "printenv" or options.has("-p") else []
+    elif program == "ps" and arguments and ("-E" in arguments or (arguments[0].isalpha() and "e" in arguments[0])):
+        yield Objection(book.CREDENTIAL, "prints the variables of running programs")
+    if names:
+        yield from check_names(names)
+
+
+def check_names(names: list[str]) -> Iterator[Objection]:
+    from gatepost.rules.credential_names import is_credential_name
+
+    for name in dict.fromkeys(names):
+        if name == UNKNOWN:
+            yield Objection(book.UNRESOLVED, "reads a variable whose name only a run would tell")
+        elif is_credential_name(name) or name in _HOLD_PASSWORDS:
+            yield Objection(
+                book.CREDENTIAL, f"reads a credential variable ({label(name)})", subjects=[("variable", name)]
+            )

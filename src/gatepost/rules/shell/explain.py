@@ -1,0 +1,24 @@
+"""Say what added shell would do: for CI steps, hooks and install scripts."""
+
+from __future__ import annotations
+
+from gatepost.model.finding import BLOCK
+from gatepost.rules.shell.place import Place
+from gatepost.rules.shell.screen import objections, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def explain_script(text: str, trusted_hosts: Sequence[str] = ()) -> list[str]:
+    """Short phrases for what the screen would block, such as "runs a download as code"."""
+    place = Place("/project", trusted_hosts=trusted_hosts)
+    found = objections(parse(_without_templates(text), place), place)
+    return list(dict.fromkeys(objection.phrase for _, objection in found if objection.rule.verdict == BLOCK))
+
+
+def _without_templates(text: str) -> str:
+    """A CI system fills in `${{ ... }}` before the shell sees it."""
+    first, *rest = text.split("${{")
+    return first + "".join("${EXPRESSION}" + piece.partition("}}")[2] for piece in rest)

@@ -1,0 +1,88 @@
+"""The small languages of `sed`, `awk` and `jq`, which can also run commands and open files."""
+
+from __future__ import annotations
+
+from gatepost.model.command import READ, UNKNOWN, WRITE, Command
+from gatepost.parsers.shell.options import Options
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.accesses import make_access
+from gatepost.rules.shell.environment import check_names
+from gatepost.rules.shell.paths import judge_access
+from gatepost.rules.shell.place import Objection, Place
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def awk_code(command: Command) -> str | None:
+    """The program, if it does more than read its input and print."""
+    options = Options(command.arguments, "-F -v -f -i -e --source")
+    code = "\n".join(options.values("-e --source") or options.operands[: not options.has("-f")])
+    bare = "".join(code.replace('\\"', "").split('"')[::2]).replace("||", "")
+    printing = [statement.partition("print")[2] for statement in bare.replace("}", ";").split(";")]
+    redirects = any("|" in text or (">" in text and "?" not in text) for text in printing)
+    return (
+        code
+        if redirects or code[:1] == UNKNOWN or any(w in code for w in ("system", "getline", "ENVIRON", "@load"))
+        else None
+    )
+
+
+def check(command: Command, place: Place) -> Iterator[Objection]:
+    if command.name.endswith("sed"):
+        options = Options([word for word in command.arguments if word], "-e --expression -f --file")
+        scripts = options.values("-e --expression") or options.operands[: not options.has("-f --file")]
+        for letter, rest in _sed_commands("\n".join(scripts)):
+            if letter in ("e", UNKNOWN):
+                yield Objection(book.DYNAMIC_CODE if letter == "e" else book.UNFAMILIAR, "runs text as a command")
+            else:
+                yield from judge_access(
+                    make_access(READ if letter in "rR" else WRITE, rest.strip(), command.folder), place
+                )
+        return
+    for before, word in zip(command.words, command.arguments, strict=False):
+        yield from () if before in ("--arg", "--argjson") else check_jq(word)
+
+
+def check_jq(program: str) -> Iterator[Objection]:
+    if "env" not in program.lower():
+        return
+    pieces = program.replace('\\"', "").split('"')
+    code = " ".join(piece for index, piece in enumerate(pieces) if index % 2 == 0 or "\\(" in piece)
+    for term in "".join(char if char.isalnum() or char in "_.$:/-" else " " for char in code).split():
+        source, _, name = term.partition(".")
+        if source in ("env", "$ENV") and not name:
+            yield Objection(book.CREDENTIAL, "prints every variable, credentials included")
+        elif source in ("env", "$ENV"):
+            yield from check_names([name])
+
+
+def _sed_commands(script: str) -> Iterator[tuple[str, str]]:
+    """Those that run a command or name a file, each with the rest of its line."""
+    at = 0
+    while at < len(script):
+        letter = script[at]
+        at += 1
+        if letter == "/":
+            at = _past(script, at, "/")
+        elif letter == "\\":
+            at = _past(script, at + 1, script[at : at + 1])
+        elif letter in "sy":
+            # Its flags `e` and `w` come next, and read as the commands do.
+            delimiter = script[at : at + 1]
+            at = _past(script, _past(script, at + 1, delimiter), delimiter)
+            while script[at : at + 1] in ("g", "p", "i", "I", "m", "M"):
+                at += 1
+        elif letter in "aic#:btTerRwW" or (letter == UNKNOWN and len(script) == 1):
+            start, at = at, _past(script, at, "\n")
+            if letter in ":btT" and ";" in script[start:at]:
+                at = script.index(";", start)
+            elif letter not in "aic#:btT":
+                yield letter, script[start:at]
+
+
+def _past(script: str, at: int, delimiter: str) -> int:
+    while at < len(script) and script[at] != delimiter:
+        at += 1 + (script[at] == "\\")
+    return at + 1

@@ -1,0 +1,147 @@
+"""What git's arguments can do to the hooks, the remotes and the refs that are trusted."""
+
+from __future__ import annotations
+
+from gatepost.model.command import UNKNOWN, Command, Word
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import GIT_OPTIONS
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.environment import HOOKED_SUBCOMMANDS
+from gatepost.rules.shell.place import Objection, Place, label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_MESSAGE = "-m --message -F --file "
+_FILTERS = "-S -G -n -L --grep --author --committer --since --until --format --pretty --date --exclude"
+_TRANSFER = "-o --push-option --repo --receive-pack --exec --upload-pack --depth -j --jobs --refmap --filter"
+# The options of a subcommand that take a value.
+_VALUED = {
+    "commit": _MESSAGE + "-C -c -t --reuse-message --reedit-message --template --author --date --fixup --squash "
+    "--trailer --cleanup --pathspec-from-file",
+    **dict.fromkeys(("merge", "tag", "stash", "notes"), _MESSAGE + "-X --strategy-option"),
+    **dict.fromkeys(("log", "show", "diff", "rev-list", "shortlog", "reflog", "blame", "whatchanged"), _FILTERS),
+    **dict.fromkeys(("push", "fetch", "pull", "ls-remote"), _TRANSFER),
+    "grep": "-e -f -A -B -C -m",
+    "clone": "-b --branch -c --config -o --origin -u --depth -j --filter --reference --template --separate-git-dir",
+    "config": "-f --file --blob --type --default --comment --value",
+    "rebase": "-x --exec --onto -X",
+    **dict.fromkeys(("checkout", "switch", "worktree", "init"), "-b -B -c -C --reason --template --separate-git-dir"),
+    **dict.fromkeys(("archive", "format-patch"), "-o --output --output-directory --prefix --format"),
+    "update-ref": "-m",
+}
+
+
+class GitCall:
+    """A git command, split at its subcommand."""
+
+    def __init__(self, command: Command) -> None:
+        self.leading = Options(command.arguments, GIT_OPTIONS, in_order=True)
+        self.subcommand, *words = self.leading.operands or [Word("")]
+        valued = _VALUED.get(self.subcommand, "")
+        self.words = words
+        self.options = Options([_spelled_out(word, valued, self.subcommand) for word in words], valued)
+
+
+def _spelled_out(word: Word, valued: str, subcommand: str) -> Word:
+    if word.startswith("--") and len(word) > 3 and word not in valued.split():
+        return Word(next((name for name in valued.split() if name.startswith(word)), "")) or word
+    if subcommand == "commit" and word[:1] == "-" and word[1:2] != "-":
+        # The rest of a cluster after -u or -S is that option's value, as in -uno.
+        for index, letter in enumerate(word):
+            if letter in "mFCctuS":
+                return Word(word[: index + 1]) if letter in "uS" else word
+    return word
+
+
+def check(command: Command, place: Place) -> Iterator[Objection]:
+    call = GitCall(command)
+    subcommand, options, operands = call.subcommand, call.options, call.options.operands
+    if subcommand in ("config", "clone") or call.leading.has("-c --config-env"):
+        from gatepost.rules.shell.git_settings import check_call
+
+        yield from check_call(call, place)
+    if (
+        call.leading.values("--exec-path")
+        or options.has("--template --separate-git-dir")
+        and subcommand in ("init", "clone")
+    ):
+        yield Objection(book.BYPASS, "swaps git's hooks or programs for others")
+    if subcommand in HOOKED_SUBCOMMANDS or not subcommand.isalpha() or len(subcommand) < 4:
+        if options.abbreviates("--no-verify", 6) or (subcommand in ("commit", "am") and options.has("-n")):
+            yield Objection(book.BYPASS, "skips the git hooks")
+        unknown = [
+            word for word in (*operands[:1], *(name for name, _ in options.given)) if word.lstrip("-")[:1] == UNKNOWN
+        ]
+        if unknown and subcommand in ("commit", "push") and "--" not in call.words:
+            yield Objection(book.UNRESOLVED, "commits or pushes with an argument that only a run would tell")
+    if _forges_tracking_ref(call):
+        yield Objection(book.BYPASS, "forges a tracking ref, which makes commits pass as already pushed")
+    if subcommand in ("push", "fetch", "pull", "clone", "ls-remote"):
+        yield from _transfer(call, place)
+    if (
+        subcommand == "checkout"
+        and _names_files(operands)
+        and not options.has("-b -B --orphan --ours --theirs -t --track")
+    ):
+        yield Objection(book.DESTRUCTIVE, "discards uncommitted work")
+    if subcommand == "grep" and any(word.startswith(("-O", "--open")) for word in call.words):
+        yield Objection(book.UNFAMILIAR, "opens files in another program")
+
+
+def _names_files(operands: list[Word]) -> bool:
+    suffix = operands[-1].rpartition("/")[2].rpartition(".") if operands else ("", "", "")
+    return len(operands) > 1 or (bool(suffix[1]) and suffix[2].isalpha() and suffix[2] != "x")
+
+
+def _forges_tracking_ref(call: GitCall) -> bool:
+    subcommand, operands = call.subcommand, call.options.operands
+    if subcommand in ("update-ref", "symbolic-ref"):
+        writes = len(operands) > 1 and not call.options.has("-d")
+        return call.options.has("--stdin") or (
+            writes and any(s in operands[0] for s in ("remotes/", "replace/", UNKNOWN))
+        )
+    if subcommand == "remote":
+        return operands[:1] == ["set-head"] and len(operands) > 2
+    if subcommand not in ("fetch", "pull", "push"):
+        return False
+    for refspec in operands[1:] + call.options.values("--refmap"):
+        source, _, target = refspec.lstrip("+").partition(":")
+        honest = f"remotes/{''.join(operands[:1])}/{source.removeprefix('refs/heads/')}"
+        if target.removeprefix("refs/").startswith(("remotes/", "*")) and target.removeprefix("refs/") != honest:
+            # A pull request's head is commonly kept as origin/pr/N.
+            if not (subcommand == "fetch" and "/pr/" in target and operands[0].isalnum()):
+                return True
+    return False
+
+
+def _transfer(call: GitCall, place: Place) -> Iterator[Objection]:
+    operands = call.options.operands
+    target = "".join((operands or call.options.values("--repo"))[:1])
+    pushes = call.subcommand == "push"
+    if pushes and any(word.startswith(("+", ":")) for word in operands[1:]) and not call.options.has("-n --dry-run"):
+        yield Objection(
+            book.DESTRUCTIVE,
+            "overwrites or deletes work on a remote",
+            fix="Try `git push --dry-run` first, and ask the user before going on.",
+        )
+    if not any(char in target for char in ":/") and not target.endswith(".git") and target != "..":
+        return
+    from gatepost.parsers.urls import parse_url
+    from gatepost.rules.hosts import is_trusted, name_of
+
+    url = None if target.startswith("ext::") else parse_url(target)
+    hosts = [("host", name_of(url, by_owner=True)), ("host", url.host)] if url else []
+    where = f" ({label(url.host)})" if url else ""
+    if pushes or target.startswith("ext::"):
+        yield Objection(
+            book.REMOTE, f"pushes to a URL{where}" if pushes else "uses a command as a remote", subjects=hosts
+        )
+    elif url and not is_trusted(url, place.trusted_hosts):
+        yield Objection(
+            book.INSTALL,
+            f"fetches a repository by its URL{where}",
+            fix="Ask the user before fetching it.",
+            subjects=hosts,
+        )

@@ -1,0 +1,67 @@
+"""The paths that a git command reads and writes."""
+
+from __future__ import annotations
+
+from gatepost.model.command import DELETE, LIST, READ, UNKNOWN, WRITE, Command, make_word
+from gatepost.rules.shell.git import GitCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from gatepost.rules.shell.accesses import Use
+
+_SHOW_CONTENT = (
+    "show",
+    "diff",
+    "blame",
+    "annotate",
+    "cat-file",
+    "grep",
+    "add",
+    "hash-object",
+    "apply",
+    "am",
+    "archive",
+)
+_CHANGE_WORK_TREE = (
+    "add commit checkout switch restore reset clean merge rebase pull rm mv apply am cherry-pick revert init"
+)
+
+
+def uses(command: Command) -> Iterator[Use]:
+    call = GitCall(command)
+    folder = "."
+    for step in call.leading.values("-C") + call.leading.values("--work-tree"):
+        folder = step if step.startswith(("/", UNKNOWN)) else f"{folder}/{step}"
+    yield WRITE if call.subcommand in _CHANGE_WORK_TREE.split() else LIST, folder, False
+    yield from ((LIST, word, False) for word in call.leading.values("--git-dir"))
+    for kind, word, recursive in _named(call):
+        inside = word.startswith(("/", UNKNOWN)) or word == "-"
+        yield kind, word if inside else make_word(f"{folder}/{word}", glob="*" in word), recursive
+
+
+def _named(call: GitCall) -> Iterator[Use]:
+    subcommand, options = call.subcommand, call.options
+    operands = options.operands
+    kept = "--file -f" if subcommand == "config" else ""
+    yield from ((WRITE, word, False) for word in options.values("--output --output-directory --directory"))
+    yield from (
+        (READ, word, False) for word in options.values(kept or "-F --file -f -t --contents --pathspec-from-file")
+    )
+    names_only = options.has("--stat --name-only --name-status --numstat --quiet -l -e -t") and subcommand != "grep"
+    if (subcommand in _SHOW_CONTENT and not names_only) or (subcommand == "log" and options.has("-p -u --patch")):
+        for word in operands[subcommand == "grep" and not options.has("-e -f") :]:
+            # A revision may be unknown, and `:!path` leaves a path out.
+            if not word.startswith((":!", ":^", ":(exclude", UNKNOWN)) and (".." not in word or "../" in word):
+                yield READ, word.rpartition(":")[2].replace(UNKNOWN, "x"), options.has("--no-index")
+    elif subcommand in ("rm", "mv") and not options.has("--cached"):
+        yield from ((DELETE if subcommand == "mv" else WRITE, word, subcommand == "rm") for word in operands)
+    elif subcommand == "config" and len(operands) > 1 and not options.has("--get --get-all --get-regexp"):
+        yield from ((WRITE, word, False) for word in options.values(kept))
+    elif subcommand in ("clone", "init"):
+        yield from ((WRITE, word, False) for word in operands[subcommand == "clone" :][:1] or ["."])
+    elif subcommand in ("worktree", "bundle") and operands[:1] in (["add"], ["move"], ["create"]):
+        yield from ((WRITE, word, False) for word in operands[1 : 3 if operands[0] == "move" else 2])
+    if subcommand in ("archive", "format-patch"):
+        yield from ((WRITE, word, False) for word in options.values("-o"))

@@ -1,0 +1,87 @@
+"""Git config that is set by `git config`, `-c` or the environment."""
+
+from __future__ import annotations
+
+from gatepost.model.command import UNKNOWN, is_known
+from gatepost.rules.book import shell as book
+from gatepost.rules.git_config import ROUTES, family_of, is_stock
+from gatepost.rules.shell.place import Objection, Place, label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from gatepost.rules.shell.git import GitCall
+
+_ACTIONS = ("get", "list", "set", "unset", "edit", "rename-section", "remove-section")
+
+
+def check_call(call: GitCall, place: Place) -> Iterator[Objection]:
+    options = call.options
+    for setting in call.leading.values("-c") + (options.values("-c --config") if call.subcommand == "clone" else []):
+        key, _, value = setting.partition("=")
+        yield from _check_setting(key, value, place)
+    for setting in call.leading.values("--config-env"):
+        yield from _check_setting(setting.partition("=")[0], UNKNOWN, place)
+    if call.subcommand != "config":
+        return
+    operands = options.operands
+    action = operands.pop(0) if operands and operands[0] in _ACTIONS else ""
+    if (
+        action in ("get", "list")
+        or options.has("-l --list")
+        or any(name.startswith("--get") for name, _ in options.given)
+    ):
+        return
+    if action == "edit" or options.has("-e") or options.abbreviates("--edit", 4):
+        yield Objection(book.BYPASS, "edits git's config by hand")
+    elif (
+        action.endswith("-section")
+        or options.abbreviates("--remove-section", 5)
+        or options.abbreviates("--rename-section", 5)
+    ):
+        if any(
+            word.lower().partition(".")[0] in ("core", "hook", "gatepost", "remote", "include") for word in operands
+        ):
+            yield Objection(book.BYPASS, "removes or renames config that the hooks rely on")
+    elif operands and (action == "unset" or options.abbreviates("--unset-all", 5)):
+        yield from (each for each in _check_setting(operands[0], UNKNOWN, place) if each.rule is book.BYPASS)
+    elif len(operands) > 1:
+        yield from _check_setting(operands[0], operands[1], place)
+        if options.abbreviates("--global", 4) or options.abbreviates("--system", 4):
+            yield Objection(
+                book.WRITE_OUTSIDE, "writes git config outside the project", fix="Set it for this repository alone."
+            )
+
+
+def check_environment(name: str, environment: Mapping[str, str], place: Place) -> Iterator[Objection]:
+    if name != "GIT_CONFIG_PARAMETERS":
+        yield from _check_setting(environment[name], environment.get(name.replace("KEY", "VALUE"), UNKNOWN), place)
+        return
+    for setting in environment[name].split("' '"):
+        key, _, value = setting.replace("'", "").strip().partition("=")
+        yield from _check_setting(key, value, place)
+
+
+def _check_setting(key: str, value: str, place: Place) -> Iterator[Objection]:
+    key = key.lower()
+    family = family_of(key)
+    moves_hooks = key == "core.hookspath" or key.startswith(("hook.", "gatepost.", "include.", "includeif."))
+    if (
+        moves_hooks
+        or not is_known(key)
+        or (key.startswith("alias.") and ("--no-v" in value or "hookspath" in value.lower()))
+    ):
+        yield Objection(book.BYPASS, f"changes which git hooks run ({label(key)})")
+    elif key.startswith("remote.") and key.endswith(".fetch"):
+        if value.lstrip("+") != f"refs/heads/*:refs/remotes/{key[7:-6]}/*":
+            yield Objection(book.BYPASS, "forges a tracking ref, which makes commits pass as already pushed")
+    elif key.startswith("branch.") and key.endswith("remote") and any(char in value for char in ":/"):
+        yield Objection(book.REMOTE, "points a branch at a URL")
+    elif family and not is_stock(key, value, place.root) and value != ":":
+        # A subsection may be a URL with a password in it.
+        shown = label(f"{key.partition('.')[0]}.{key.rpartition('.')[2]}")
+        if family == ROUTES:
+            yield Objection(book.REMOTE, f"changes where git connects ({shown})")
+        else:
+            yield Objection(book.PERSISTENCE, f"sets git config that runs a command ({shown})")

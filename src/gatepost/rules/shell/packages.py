@@ -1,0 +1,119 @@
+"""Installing a package by name, as against installing what the project already lists."""
+
+from __future__ import annotations
+
+from gatepost.model.command import Command, Word, readable
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import program_of
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.everyday import SUBCOMMANDS, is_tool
+from gatepost.rules.shell.patterns import fits
+from gatepost.rules.shell.place import Objection, Place
+from gatepost.text import listing, short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_SOURCES = "--registry --index --index-url --extra-index-url --default-index --find-links --source --git"
+_VALUED = f"""{_SOURCES} --prefix -C --dir --cwd --filter -F --workspace --directory --project --python --group --extra
+    --omit --include --loglevel --cache --tag --version --features --path --root --target --only-binary --no-binary --name
+    --file --with --from --spec --package --requirement --constraint --config-settings --platform --channel -tags -ldflags"""
+_PYTHON = " -r -c -i -f -t -p"
+_MORE_VALUED = {
+    "npm": " -w -p",
+    "npx": " -p",
+    "pip": _PYTHON,
+    "uv": _PYTHON,
+    "pipenv": " -r",
+    "gem": " -v",
+    "cargo": " -p",
+}
+_MORE_VALUED |= dict.fromkeys(("conda", "mamba", "micromamba"), " -n -c -p -f")
+# The words after which package names follow. `a/b` is two words.
+INSTALLERS = {
+    "npm": "install|i|in|ins|inst|insta|instal|isnt|isntall|add|install-test|it|link|create|init",
+    **dict.fromkeys(("pnpm", "bun"), "add|a|install|i|create"),
+    "yarn": "add|create global/add workspace/*/add",
+    "deno": "add|install",
+    "pip": "install|download|wheel",
+    "uv": "add pip|tool/install tool/run",
+    "pipx": "install|inject",
+    **dict.fromkeys(("poetry", "pdm", "rye", "pixi", "bundle"), "add self/add global/install"),
+    **dict.fromkeys(("pipenv", "gem", "cabal", "stack", "opam", "luarocks", "cpanm", "vcpkg", "asdf"), "install"),
+    **dict.fromkeys(("conda", "mamba", "micromamba"), "install|create"),
+    "cargo": "add|install|binstall",
+    "go": "get|install",
+    "composer": "require|req|create-project global/require",
+    "dotnet": "add/package add/*/package package/add tool|new/install",
+    **dict.fromkeys(("dart", "flutter"), "pub/add pub/global/activate"),
+    "mix": "archive.install|escript.install",
+    "mise": "use|install",
+    "brew": "install|reinstall|tap",
+    **dict.fromkeys(
+        ("apt", "apt-get", "dnf", "yum", "zypper", "snap", "flatpak", "port", "choco", "winget"), "install"
+    ),
+    "apk": "add",
+    "gh": "extension|ext/install",
+}
+# They fetch the package that they run. Those marked True prefer one that the project has.
+RUNNERS = {"npx": True, "bunx": True, "npm exec": True, "npm x": True, "bun x": True}
+RUNNERS |= dict.fromkeys(("pnpx", "uvx", "pnpm dlx", "yarn dlx", "pipx run"), False)
+
+
+def check(command: Command, place: Place) -> Iterator[Objection]:
+    program = program_of(command)
+    options = Options(command.own_arguments, _VALUED + _MORE_VALUED.get(program, ""))
+    words = [word for word in options.operands if not word.startswith("+")]
+    named = options.values("--with --from --spec --git" if program in ("uv", "uvx", "pipx", "cargo") else "")
+    runner = program if program in RUNNERS else " ".join([program, *words[:1]])
+    if runner in RUNNERS and command.transparent:
+        wanted = command.arguments[len(command.own_arguments)]
+        local = RUNNERS[runner] and (is_tool(wanted) or wanted in (*SUBCOMMANDS, "tsx", "ts-node", "husky"))
+        named += options.values("-p --package") or ([] if local or options.has("--no-install --no") else [wanted])
+    elif program == "go" and words[:1] == ["run"]:
+        named += [word for word in words[1:2] if "@" in word]
+    for entry in INSTALLERS.get(program, "").split():
+        pattern = entry.split("/")
+        if len(words) >= len(pattern) and all(map(fits, pattern, words)):
+            named += [word for word in words[len(pattern) :] if not _is_local(word, program)]
+            named += [word for word in options.values("-r --requirement") if "://" in word]
+            break
+    for source in options.values(_SOURCES + " -i -f"):
+        yield from check_source(source, place) if "://" in source else ()
+    if words[:2] == ["config", "set"] and any("registry" in word or "index" in word for word in words[2:3]):
+        yield Objection(book.INSTALL, "changes where packages come from")
+    if program == "go" and words[:1] == ["env"] and options.has("-w -u"):
+        yield Objection(book.WRITE_OUTSIDE, "writes Go's settings outside the project")
+    if named:
+        subjects = list(dict.fromkeys(map(_subject, named)))
+        shown = listing([short("".join(name.split()[:1]), 50) for _, name in subjects], 3)
+        yield Objection(book.INSTALL, f"installs {shown}", subjects=subjects)
+
+
+def check_source(address: str, place: Place) -> Iterator[Objection]:
+    from gatepost.rules.shell.network import check_address
+
+    for objection in check_address(address.partition(",")[0], place):
+        hosts = "".join(f" ({short(host, 60)})" for _, host in objection.subjects)
+        yield Objection(book.INSTALL, f"takes packages from another source{hosts}", subjects=objection.subjects)
+
+
+def _is_local(word: str, program: str) -> bool:
+    if program == "go":
+        return "." not in word.partition("/")[0].strip(".")
+    return word.startswith((".", "/", "file:")) or (
+        "://" not in word and word.endswith((".whl", ".tgz", ".tar.gz", ".gem"))
+    )
+
+
+def _subject(specifier: Word) -> tuple[str, str]:
+    """A package's bare name, or for a URL its host."""
+    if "://" in specifier:
+        from gatepost.parsers.urls import parse_url
+
+        url = parse_url(specifier.rpartition(" ")[2])
+        return "host", url.host if url else "a URL"
+    name = readable(specifier)
+    end = next((index for index, char in enumerate(name) if index and char in "@=<>~![;: "), len(name))
+    return "package", name[:end]

@@ -1,0 +1,80 @@
+"""Match a command against patterns such as `npm install` or `git push --force`."""
+
+from __future__ import annotations
+
+from gatepost.parsers.shell.options import Options
+from gatepost.parsers.shell.wrappers import GIT_OPTIONS, program_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from gatepost.model.command import Command, Word
+
+# Options that take a value and may come before the subcommand.
+_LEADING_OPTIONS = {
+    "git": GIT_OPTIONS,
+    **dict.fromkeys(("gh", "glab"), "-R --repo --hostname"),
+    **dict.fromkeys(("npm", "yarn", "bun"), "--prefix -C -w --workspace --cwd --filter --loglevel --registry"),
+    "pnpm": "-C --dir -F --filter --loglevel --registry",
+    **dict.fromkeys(("kubectl", "oc", "helm"), "-n --namespace --context --kube-context --kubeconfig -o --output"),
+    **dict.fromkeys(
+        ("docker", "podman", "docker-compose"), "-f --file -p --project-name --profile --env-file --context"
+    ),
+    **dict.fromkeys(("aws", "gcloud", "az"), "--profile --region --output --project --query --endpoint-url"),
+    **dict.fromkeys(("make", "gmake", "just", "task"), "-C -f --directory --file"),
+    **dict.fromkeys(("uv", "poetry", "go", "cargo"), "--directory --project -C --config -Z --color"),
+}
+
+
+def subcommand_words(command: Command) -> list[Word]:
+    operands = Options(command.own_arguments, _LEADING_OPTIONS.get(program_of(command), "")).operands
+    # `cargo +nightly test`, `yarn workspace web add x`
+    skipped = 1 if operands and operands[0].startswith("+") else 2 if operands[:1] == ["workspace"] else 0
+    return operands[skipped if command.name in ("cargo", "yarn") else 0 :]
+
+
+def matches(pattern: Sequence[str], command: Command, *, loosely: bool = False) -> bool:
+    """The pattern's words, after the program, start the command's operands. Its options may stand anywhere.
+
+    A word may be `a|b` or hold a `*`. `loosely` also allows that an option which we do not know takes a value.
+    """
+    arguments = command.own_arguments
+    given = {*arguments, *(name for name, _ in Options(arguments).given), *(w.partition("=")[0] for w in arguments)}
+    if any(given.isdisjoint(word.split("|")) for word in pattern if word.startswith("-")):
+        return False
+    wanted = [word for word in pattern if not word.startswith("-")]
+    readings = [subcommand_words(command)]
+    if loosely:
+        pairs = list(zip(["", *arguments], arguments, strict=False))
+        bare = [word for before, word in pairs if word[:1] != "-" and (before[:1] != "-" or "=" in before)]
+        readings.append(bare)
+    return any(len(words) >= len(wanted) and all(map(fits, wanted, words)) for words in readings)
+
+
+def fits(pattern: str, word: str) -> bool:
+    return any(_fits_glob(choice.split("*"), word) for choice in pattern.split("|"))
+
+
+def _fits_glob(pieces: list[str], word: str) -> bool:
+    if len(pieces) == 1 or not word.startswith(pieces[0]):
+        return pieces == [word]
+    at = len(pieces[0])
+    for piece in pieces[1:-1]:
+        if (at := word.find(piece, at)) < 0:
+            return False
+        at += len(piece)
+    return word[at:].endswith(pieces[-1])
+
+
+def is_on_list(entry: str, command: Command, *, loosely: bool = False) -> bool:
+    """Whether an entry of the policy's allow or deny list covers the command."""
+    program, *pattern = entry.split() or [""]
+    if not command.words:
+        return False
+    written = command.words[0].removeprefix("./")
+    names = (written, command.name, program_of(command)) if loosely or "/" not in written else (written,)
+    if not any(fits(program.removeprefix("./"), name) for name in names):
+        return False
+    in_order = len(command.arguments) >= len(pattern) and all(map(fits, pattern, command.arguments))
+    return in_order or matches(pattern, command, loosely=loosely)

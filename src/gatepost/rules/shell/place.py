@@ -1,0 +1,106 @@
+"""Where a script would run, and what a rule says against a command."""
+
+from __future__ import annotations
+
+from gatepost.model.command import readable, resolve_path
+from gatepost.text import short
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
+    from gatepost.model.command import Access
+    from gatepost.model.finding import Rule, Subject
+
+TEMP_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp")
+
+
+class Place:
+    """All paths are absolute, and none need exist.
+
+    `resolve` is for callers with a disk: it gives the real paths that an access reaches through symlinks and globs.
+    `aliases` are other spellings of the root, and `protected` are folders that hold Gatepost's state.
+    Where the root is a linked worktree, its `main_checkout` holds the same project and may be read too.
+    """
+
+    def __init__(
+        self,
+        root: str,
+        *,
+        home: str = "/home/user",
+        folder: str | None = None,
+        trusted_hosts: Sequence[str] = (),
+        allow: Sequence[str] = (),
+        deny: Sequence[str] = (),
+        temp: Sequence[str] = (),
+        aliases: Sequence[str] = (),
+        main_checkout: str = "",
+        protected: Sequence[str] = (),
+        variables: Mapping[str, str] | None = None,
+        resolve: Callable[[Access], Iterable[str]] | None = None,
+    ) -> None:
+        self.root = resolve_path("/", root)
+        self.roots = (self.root, *aliases)
+        self.home = resolve_path("/", home)
+        self.main_checkout = main_checkout or _checkout_above(self.root, self.home)
+        self.folder = folder or self.root
+        self.trusted_hosts = trusted_hosts
+        self.allow = allow
+        self.deny = deny
+        self.temp = (*temp, *TEMP_FOLDERS)
+        self.protected = (*protected, f"{self.home}/.local/state/gatepost", f"{self.home}/.config/gatepost")
+        self.variables = {"HOME": self.home, "TMPDIR": self.temp[0], "USER": "user", **(variables or {})}
+        self.resolve = resolve
+
+    def in_project(self, path: str) -> bool:
+        return any(is_within(path, root) for root in self.roots)
+
+    def may_read(self, path: str) -> bool:
+        return self.in_project(path) or self.in_temp(path) or is_within(path, self.main_checkout or self.root)
+
+    def in_temp(self, path: str) -> bool:
+        """A home folder is no scratch space, even where it lies in the temp folder."""
+        return any(
+            is_within(path, temp)
+            and (not is_within(path, self.home) or (is_within(temp, self.home) and temp != self.home))
+            for temp in self.temp
+        )
+
+    def relative(self, path: str) -> str:
+        """From the root or from `~`, whichever is nearer."""
+        starts = [(root, "") for root in self.roots if root != "/"] + [(self.home, "~/")]
+        for start, sign in sorted(starts, key=lambda pair: (-len(pair[0]), not pair[1])):
+            if is_within(path, start):
+                return (sign + path[len(start) :].lstrip("/")).rstrip("/") or "."
+        return path
+
+    def show(self, path: str) -> str:
+        return short(readable(self.relative(path)), 60)
+
+
+class Objection:
+    """`phrase` says what the command does, such as "runs a download as code"."""
+
+    def __init__(self, rule: Rule, phrase: str, *, fix: str = "", subjects: Iterable[Subject] = ()) -> None:
+        self.rule = rule
+        self.phrase = phrase
+        self.fix = fix
+        self.subjects = tuple(subjects)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def _checkout_above(root: str, home: str) -> str:
+    """The main checkout, told from the folders in which worktrees are commonly kept."""
+    for folder in ("/.worktrees/", "/.claude/worktrees/"):
+        above, found, _ = root.partition(folder)
+        if found and not is_within(home, above):
+            return above
+    return ""
+
+
+def label(word: str) -> str:
+    """A word of a command, cut so that it can carry no sentence and no whole token."""
+    return short(readable("".join(word.split()[:1])), 30)

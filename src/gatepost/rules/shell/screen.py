@@ -1,0 +1,190 @@
+"""Judge a script, command by command. Nothing is run."""
+
+from __future__ import annotations
+
+from gatepost.model.command import UNKNOWN, Command, is_known, resolve_path
+from gatepost.model.finding import BLOCK, Finding
+from gatepost.parsers.shell.script import Script, parse_script
+from gatepost.parsers.shell.wrappers import program_of
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell import environment, risks
+from gatepost.rules.shell.accesses import accesses_of, make_access, rule_module
+from gatepost.rules.shell.code import Origins, Program
+from gatepost.rules.shell.everyday import SUBCOMMANDS, is_everyday
+from gatepost.rules.shell.file_programs import FILE_PROGRAMS
+from gatepost.rules.shell.paths import judge_access
+from gatepost.rules.shell.patterns import is_on_list, subcommand_words
+from gatepost.rules.shell.place import Objection, Place, label
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_HTTP_CLIENTS = ("curl", "wget", "http", "https", "xh")
+# The module whose `check(command, place)` knows these programs. It is imported only when one of them is met.
+_RULE_MODULES = {
+    "git": "git",
+    "forge": "gh glab",
+    "network": "curl wget http https xh rsync",
+    "containers": "docker podman nerdctl docker-compose",
+    "filters": "sed gsed jq gojq yq",
+    "packages": """npm npx pnpm pnpx yarn bun bunx deno pip pipx uv uvx poetry pdm rye pixi pipenv conda mamba micromamba
+        cargo go bundle gem composer dotnet dart flutter mix cabal stack opam luarocks cpanm vcpkg asdf mise gh brew apt
+        apt-get dnf yum zypper snap flatpak port choco winget apk""",
+}
+_SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/usr/local/go/bin")
+_MAX_FINDINGS = 200
+
+
+def parse(text: str, place: Place, first_line: int = 1) -> Script:
+    return parse_script(text, place.folder, place.variables, root=place.root, first_line=first_line)
+
+
+def screen_script(text: str, place: Place, first_line: int = 1, script: Script | None = None) -> list[Finding]:
+    """Findings at their rules' default verdicts. `script` is what `parse` made of the text, if the caller has it."""
+    script = script or parse(text, place, first_line)
+    findings: dict[tuple[str, str, int], Finding] = {}
+    counts: dict[str, int] = {}
+    for command, objection in objections(script, place):
+        key = (objection.rule.id, objection.phrase, command.line)
+        counts[key[0]] = counts.get(key[0], 0) + 1
+        # A flood is cut short. Its last finding binds to the whole text, so that no approval covers the rest unseen.
+        if counts[key[0]] <= _MAX_FINDINGS:
+            finding = _finding(command, objection, text, whole=counts[key[0]] == _MAX_FINDINGS)
+            if key in findings:
+                findings[key].marks |= finding.marks
+                findings[key].subjects = tuple(dict.fromkeys(findings[key].subjects + finding.subjects))
+            findings.setdefault(key, finding)
+    return sorted(findings.values(), key=lambda finding: finding.line or 0)
+
+
+def judge_path(kind: str, path: str, place: Place, *, recursive: bool = False, glob: bool = False) -> list[Finding]:
+    """For a file tool: the same judgement as for a command that reads, writes, deletes or lists the path."""
+    access = make_access(
+        kind, place.home + path[1:] if path.partition("/")[0] == "~" else path, place.folder, recursive
+    )
+    access.glob = glob
+    return [
+        each.rule.finding(f"It {each.phrase}.", content=[f"{kind} {access.path}"], fix=each.fix, subjects=each.subjects)
+        for each in judge_access(access, place)
+    ]
+
+
+def objections(script: Script, place: Place, depth: int = 0) -> Iterator[tuple[Command, Objection]]:
+    origins = Origins()
+    for command in script.commands:
+        accesses = accesses_of(command)
+        program = Program(command)
+        to_files = [objection for access in accesses for objection in judge_access(access, place)]
+        to_code = [*origins.check(command, program)]
+        to_program = [*environment.check(command, place), *_by_program(command, program, place, origins, depth)]
+        origins.note(command, accesses)
+        if any(is_on_list(entry, command, loosely=True) for entry in place.deny):
+            yield command, Objection(book.DENIED, "is on the policy's deny list")
+        found = to_code + _not_allowed(command, place, to_program, to_files)
+        # What is blocked needs no review as well.
+        blocked = any(objection.rule.verdict == BLOCK for objection in found)
+        yield from (
+            (command, each) for each in found if not blocked or each.rule not in (book.UNFAMILIAR, book.OUTSIDE)
+        )
+    if script.error:
+        holder = Command([], script.error.line, UNKNOWN, {})
+        yield holder, Objection(book.UNPARSABLE, f"cannot be parsed: it has {script.error.cause}")
+
+
+def _by_program(command: Command, program: Program, place: Place, origins: Origins, depth: int) -> list[Objection]:
+    if not command.words:
+        return []
+    name = program_of(command)
+    found = [*risks.check(command, place)]
+    for module, names in _RULE_MODULES.items():
+        if name in names and name in names.split():
+            found += rule_module(module).check(command, place)  # type: ignore[attr-defined]
+    code: str | None = None if command.transparent else program.code
+    if name.endswith("awk"):
+        from gatepost.rules.shell.filters import awk_code
+
+        code = awk_code(command)
+    if code is not None:
+        from gatepost.rules.shell import inline
+
+        def screen(text: str) -> list[Objection]:
+            inner = parse_script(text, command.folder, place.variables, root=place.root)
+            return [objection for _, objection in objections(inner, place, depth + 1)] if depth < 2 else []
+
+        return found + list(inline.check(command, code, place, screen, origins.of(command.stdin)))
+    return found or list(_unfamiliar(command, program, place))
+
+
+def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Objection]:
+    name, first = program_of(command), command.words[0]
+    if "/" in first and first.rpartition("/")[0] not in _SYSTEM_FOLDERS:
+        path = resolve_path(command.folder, first)
+        if UNKNOWN in path or not (place.in_project(path) or (command.transparent and command.code is not None)):
+            yield Objection(book.UNFAMILIAR, "is a program outside the project")
+        return
+    if command.transparent:
+        return
+    if program.file is not None and not (name in SUBCOMMANDS and is_everyday(command)):
+        path = resolve_path(command.folder, program.file)
+        if UNKNOWN in path or not place.in_project(path):
+            yield Objection(book.UNFAMILIAR, "runs a script from outside the project")
+    elif not (is_everyday(command) or name in _HTTP_CLIENTS or risks.is_rehearsal(command) or _runs_tests(command)):
+        words = subcommand_words(command)[:1] if name in SUBCOMMANDS else []
+        yield Objection(
+            book.UNFAMILIAR, "".join(f"{label(word)} " for word in words) + "is not known to be everyday work"
+        )
+    elif (
+        name not in FILE_PROGRAMS
+        and name != "git"
+        and not (place.in_project(command.folder) or place.in_temp(command.folder))
+    ):
+        yield Objection(book.OUTSIDE, f"runs outside the project ({place.show(command.folder)})")
+
+
+def _runs_tests(command: Command) -> bool:
+    flags = {"node": "--test", "bash": "-n", "sh": "-n", "zsh": "-n"}
+    return flags.get(command.name) in command.arguments
+
+
+def _not_allowed(
+    command: Command, place: Place, to_program: list[Objection], to_files: list[Objection]
+) -> list[Objection]:
+    """What is left after the policy's allow list, which never lifts `shell.bypass`.
+
+    An entry lifts what is said against the program. Only one that spells out the whole command lifts the rest.
+    """
+    found = to_program + to_files
+    link: Command | None = command
+    while link and found and place.allow:
+        # An entry for `uv run tool` covers `tool`, but one for `uv` or `timeout` does not cover all that they run.
+        reach = 0 if link is command else len(link.own_arguments) + 1
+        entries = [entry.split() for entry in place.allow if is_on_list(entry, link) and len(entry.split()) > reach]
+        if link.words in entries and len(link.words) > 1 and not command.redirects:
+            return [each for each in found if each.rule is book.BYPASS]
+        if entries:
+            lifted = (book.NETWORK,) if command.name in SUBCOMMANDS else (book.NETWORK, book.PRIVILEGE)
+            found = [
+                each for each in found if each in to_files or (each.rule.verdict == BLOCK and each.rule not in lifted)
+            ]
+        link = link.wrapper
+    return found
+
+
+def _finding(command: Command, objection: Objection, text: str, *, whole: bool) -> Finding:
+    """An approval binds to the command with its folder and input, or to the whole text where that leaves anything open."""
+    given = [*command.words, *(each.operator + each.target for each in command.redirects if each.names_file)]
+    given += [
+        command.folder,
+        command.stdin or "",
+        *(f"{k}={v}" for k, v in sorted((command.assignments | dict(command.environment)).items())),
+    ]
+    is_open = whole or not all(map(is_known, given)) or any(word.sources for word in command.words)
+    subject = label(command.name) if command.name and is_known(command.name) else "The command"
+    return objection.rule.finding(
+        f"{subject} {objection.phrase}.",
+        content=["\0".join([*given, text if is_open else ""])],
+        line=command.line,
+        fix=objection.fix,
+        subjects=[*objection.subjects, *([("command", command.normalised)] if command.words else [])],
+    )

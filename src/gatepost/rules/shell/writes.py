@@ -1,0 +1,105 @@
+"""Judge a write or a deletion: the gate's own files, what runs by itself, and the project's bounds."""
+
+from __future__ import annotations
+
+from gatepost.model.command import DELETE, SOME_NAME, UNKNOWN, Access
+from gatepost.rules.book import shell as book
+from gatepost.rules.credential_paths import credential_file
+from gatepost.rules.shell.place import Objection, Place, is_within
+
+# As they end a path, in lower case. Removing the folder above one counts too.
+GUARD_SETTINGS = (
+    *(".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml"),
+    *(".gemini/settings.json", ".github/hooks", ".copilot/hooks", ".copilot/config.json", ".copilot/settings.json"),
+    *(".github/copilot/settings.json", ".github/copilot/settings.local.json", ".cursor/hooks.json"),
+)
+_HOOK_FILES = (
+    *(".husky", ".githooks", ".git-hooks", ".lefthook", ".pre-commit-config.yaml", ".pre-commit-config.yml"),
+    *("prek.toml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook-local.yml", ".overcommit.yml"),
+)
+_GATE_IN_GIT = (
+    *("hooks", "hooks.before-gatepost", "gatepost", "gatepost-run", "gatepost-hooks", "config", "config.worktree"),
+    *("commondir", "packed-refs", "reftable", "remotes", "replace", "grafts", "shallow"),
+)
+_HOOK_NAMES = ("pre-commit", "pre-push", "pre-merge-commit", "gatepost-run")
+# Folders that a build makes again.
+_MADE_BY_TOOLS = """
+    node_modules dist build _build out target bin obj tmp temp .tmp coverage htmlcov .coverage __pycache__ venv .venv
+    vendor .next .nuxt .turbo .svelte-kit .parcel-cache .vite .output .angular .expo .gradle .tox .nox .eggs .nyc_output
+    .terraform .dart_tool .build deriveddata pods deps zig-out site _site generated logs test-results playwright-report
+    cmakefiles storybook-static dist-newstyle .stack-work .ipynb_checkpoints .hypothesis
+"""
+
+
+def judge_write(access: Access, path: str, place: Place) -> Objection | None:
+    shown, whole = place.show(path), access.kind == DELETE or access.recursive
+    verb = "deletes" if access.kind == DELETE else "writes"
+    if what := _part_of_gate(path, place, whole):
+        return Objection(book.BYPASS, f"{verb} {what} ({shown})")
+    parts = place.relative(path).lower().split("/")
+    if any(part in _HOOK_FILES for part in parts):
+        return Objection(book.PERSISTENCE, f"{verb} a git hook or its config ({shown})")
+    if path.startswith(UNKNOWN):
+        return Objection(book.UNRESOLVED, f"{verb} a path that only a run would tell")
+    in_project, in_temp = place.in_project(path), place.in_temp(path)
+    if (parts[0] in ("", "~") and not in_temp) and _runs_by_itself(path):
+        return Objection(book.PERSISTENCE, f"{verb} a schedule or start-up file ({shown})")
+    above = access.kind == DELETE and not in_project and (is_within(place.root, path) or path in place.temp)
+    if above or not (in_project or in_temp):
+        return Objection(book.WRITE_OUTSIDE, f"{verb} outside the project ({shown})")
+    if UNKNOWN in path and (access.kind == DELETE or f"/{UNKNOWN}" in path or UNKNOWN not in parts[-1]):
+        return Objection(book.UNRESOLVED, f"{verb} a path that only a run would tell")
+    if not in_project:
+        wipes = access.kind == DELETE and path.rstrip("*").rstrip("/") in place.temp
+        return Objection(book.DESTRUCTIVE, "empties the temp folder") if wipes else None
+    if ".git" in parts and not parts[-1].endswith((".lock", "exclude", "_msg", "_editmsg", "sparse-checkout")):
+        return Objection(book.DESTRUCTIVE, f"{verb} git's own data ({shown})")
+    if access.kind == DELETE and not any(map(_is_made_by_tools, parts)):
+        everything = parts[-1] in ("*", SOME_NAME) and len(parts) < 3
+        if access.recursive or everything or credential_file(parts[-1]):
+            return Objection(book.DESTRUCTIVE, f"deletes what git may not have ({shown})")
+    return None
+
+
+def _part_of_gate(path: str, place: Place, whole: bool) -> str | None:
+    lower = path.lower()
+    _, in_git, below = (lower + "/").partition("/.git/")
+    parts = below.split("/")[:-1]
+    if in_git and not lower.endswith(".lock"):
+        inner = parts[2:] if parts[:1] in (["worktrees"], ["modules"]) else parts
+        top = inner[1:2] if inner[:1] in (["refs"], ["info"]) else inner[:1]
+        vague = any(char in "".join(top) for char in (UNKNOWN, SOME_NAME, "*"))
+        if not parts or inner == ["refs"] or vague or "".join(top) in _GATE_IN_GIT:
+            return "git's hooks, config or tracking refs"
+    if SOME_NAME in lower and lower.rpartition("/")[2] in (*_HOOK_NAMES, ".git"):
+        return "git's hooks"
+    for folder in place.protected:
+        above = (
+            whole and is_within(folder, path) and not is_within(place.home, path) and not is_within(place.root, path)
+        )
+        if above or is_within(lower, folder.lower()):
+            return "Gatepost's state"
+    if lower.endswith("/.gatepost.toml"):
+        return "Gatepost's policy"
+    for settings in GUARD_SETTINGS:
+        folder, _, name = settings.rpartition("/")
+        emptied = lower.endswith((f"/{folder}", f"/{folder}/*", f"/{folder}/*.{name.rpartition('.')[2]}"))
+        if f"/{settings}/" in lower + "/" or (whole and emptied and folder != ".github"):
+            return "the agent settings that hold the guard"
+    return None
+
+
+def _runs_by_itself(path: str) -> bool:
+    from gatepost.rules.catalogue import cron
+    from gatepost.rules.pathmatch import PathMatcher
+
+    matcher = PathMatcher({"runs": (*cron.TABLES, *cron.JOBS, *cron.UNITS, *cron.LAUNCHD, *cron.STARTUP)})
+    return bool(matcher.labels(path))
+
+
+def _is_made_by_tools(name: str) -> bool:
+    return (
+        name in _MADE_BY_TOOLS.split()
+        or name.endswith(("cache", ".egg-info", ".pyc", ".o", ".log", ".tmp", ".out", ".class", ".bak", ".orig"))
+        or name.startswith(("build-", "cmake-build-", "tmp-", "tmp.", "tmp_", "coverage", "bazel-"))
+    )
