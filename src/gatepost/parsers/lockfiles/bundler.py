@@ -1,0 +1,69 @@
+"""Gemfile.lock and gems.locked."""
+
+from __future__ import annotations
+
+from gatepost.model.package import GIT, PATH, Inventory, Package
+from gatepost.parsers.documents import DUPLICATE_KEY, DocumentError
+from gatepost.parsers.sources import git_ref
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.model.package import Hash
+    from gatepost.parsers.sources import Source
+
+
+def read(path: str, data: bytes) -> Inventory:
+    sections = _sections(data.decode("utf-8", "replace"))
+    lock = Inventory(value=sorted((title, sorted(lines)) for title, lines in sections))
+    lock.required = set()
+    checksums: dict[str, list[Hash]] = {}
+    for title, lines in sections:
+        if title == "DEPENDENCIES":
+            lock.direct.update(line.split()[0].rstrip("!") for line in lines)
+        for line in lines if title == "CHECKSUMS" else ():
+            gem, _, digests = line.strip().partition(")")
+            pairs = (digest.partition("=") for digest in digests.replace(",", " ").split())
+            checksums.setdefault(gem + ")", []).extend((gem, algorithm, value) for algorithm, _, value in pairs)
+    for title, lines in sections:
+        if title not in ("GEM", "GIT", "PATH", "PLUGIN SOURCE"):
+            continue
+        options = [line.strip().partition(": ")[::2] for line in lines if line[2] != " "]
+        remotes = [value for key, value in options if key == "remote"]
+        if title != "PATH":
+            lock.sources.update(remotes if title != "GIT" else remotes[:-1])
+        source = _source(title, dict(options))
+        for line in lines:
+            name, _, version = line.strip().partition(" (")
+            if line.startswith(" " * 5):
+                lock.required.add(name)
+            elif line.startswith(" " * 4):
+                # What follows a dash is the platform.
+                version, _, platform = version.rstrip(")").partition("-")
+                hashes = checksums.get(line.strip(), [])
+                lock.packages.append(Package(name, version, hashes=hashes, group=platform, **source))
+    return lock
+
+
+def _source(title: str, options: dict[str, str]) -> Source:
+    source = {"source": options.get("remote", "")}
+    if title == "GIT":
+        return {**source, "kind": GIT, "ref": git_ref(options), "commit": options.get("revision", "")}
+    return {**source, "kind": PATH} if title == "PATH" else source
+
+
+def _sections(text: str) -> list[tuple[str, list[str]]]:
+    sections: list[tuple[str, list[str]]] = []
+    seen: set[str] = set()
+    for number, line in enumerate(map(str.rstrip, text.split("\n")), 1):
+        if line.startswith("  ") and sections:
+            key = line.partition(":")[0]
+            if key in seen and key in ("  revision", "  ref", "  tag", "  branch"):
+                raise DocumentError(DUPLICATE_KEY, number)
+            seen.add(key)
+            sections[-1][1].append(line)
+        elif line.replace(" ", "").isalpha() and line.isupper():
+            sections.append((line, []))
+            seen.clear()
+        elif line:
+            raise DocumentError("it is not a valid Bundler lockfile", number)
+    return sections

@@ -1,0 +1,59 @@
+"""composer.lock."""
+
+from __future__ import annotations
+
+from gatepost.model.package import PATH, Inventory, Package
+from gatepost.parsers.documents import parse_document
+from gatepost.parsers.sources import repository_of
+from gatepost.parsers.urls import parse_url
+from gatepost.parsers.versions import is_commit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_DISAGREE = "has a source and a download that disagree"
+
+
+def read(path: str, data: bytes) -> Inventory:
+    document = parse_document(path, data, "json")
+    entries = [*(document.get("packages") or ()), *(document.get("packages-dev") or ())]
+    lock = Inventory(map(_package, entries), document)
+    lock.required = {name.lower() for entry in entries for name in entry.get("require") or ()}
+    return lock
+
+
+def _package(entry: dict[str, Any]) -> Package:
+    name, version = entry["name"].lower(), entry.get("version", "")
+    source, dist = entry.get("source") or {}, entry.get("dist") or {}
+    powers = [f"the autoloaded file {file}" for file in (entry.get("autoload") or {}).get("files", ())]
+    powers += ["a plugin"] * (entry.get("type") == "composer-plugin") + ["a command"] * bool(entry.get("bin"))
+    if dist.get("url") and not parse_url(dist["url"]):
+        return Package(name, version, kind=PATH, source=dist["url"], powers=powers)
+    mirrors = [mirror["url"] for table in (source, dist) for mirror in table.get("mirrors", ())]
+    return Package(
+        name,
+        version,
+        source=source.get("url", ""),
+        ref=f"branch:{version}" if version.startswith("dev-") or version.endswith("-dev") else "",
+        commit=source.get("reference") or dist.get("reference") or "",
+        downloads=filter(None, [dist.get("url"), *mirrors]),
+        hashes=[("", "sha1", dist["shasum"])] if dist.get("shasum") else (),
+        powers=powers,
+        faults=[_DISAGREE] * _disagree(source, dist),
+    )
+
+
+def _disagree(source: dict[str, Any], dist: dict[str, Any]) -> bool:
+    download, clone = parse_url(dist.get("url", "")), parse_url(source.get("url", ""))
+    if not download:
+        return False
+    last = download.path.rpartition("/")[2].partition(".")[0]
+    references = (source.get("reference") or "", dist.get("reference") or "")
+    commits = {ref for ref in (*references, last) if len(ref) >= 40 and is_commit(ref)}
+    if len(commits) > 1:
+        return True
+    if "/zipball/" not in download.path:
+        return False
+    is_unpinned = bool(commits) and last not in commits
+    return is_unpinned or (clone is not None and repository_of(source["url"]) != repository_of(dist["url"]))

@@ -1,0 +1,24 @@
+"""go.sum."""
+
+from __future__ import annotations
+
+from gatepost.model.package import Inventory, Package
+from gatepost.parsers.documents import DocumentError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.model.package import Hash
+
+MODULE = "module"
+
+
+def read(path: str, data: bytes) -> Inventory:
+    releases: dict[tuple[str, str], set[Hash]] = {}
+    for number, line in enumerate(data.decode("utf-8", "replace").split("\n"), 1):
+        if words := line.split():
+            if len(words) != 3 or ":" not in words[2]:
+                raise DocumentError("it is not a valid go.sum", number)
+            version, _, file = words[1].partition("/")
+            algorithm, _, value = words[2].partition(":")
+            releases.setdefault((words[0], version), set()).add((file or MODULE, algorithm, value))
+    return Inventory((Package(*release, hashes=hashes) for release, hashes in releases.items()), releases)

@@ -1,0 +1,29 @@
+"""Pipfile.lock."""
+
+from __future__ import annotations
+
+from gatepost.model.package import Inventory, Package
+from gatepost.parsers.documents import parse_document
+from gatepost.parsers.python_packages import normal_name, read_hash
+from gatepost.parsers.sources import table_source
+
+
+def read(path: str, data: bytes) -> Inventory:
+    document = parse_document(path, data, "json")
+    lock = Inventory(value=document)
+    indexes = {}
+    for index in document.get("_meta", {}).get("sources", ()):
+        indexes[index.get("name")] = index["url"]
+        lock.sources.add(index["url"])
+        if not index.get("verify_ssl", True):
+            lock.faults.add(f"it turns off certificate checks for the index {index.get('name')}")
+    for section, entries in document.items():
+        for name, entry in entries.items() if section != "_meta" else ():
+            source = table_source(entry) or {"source": indexes.get(entry.get("index"), entry.get("index", ""))}
+            # Only the commit is recorded, whatever the Pipfile asked for.
+            source["ref"] = "" if source.get("commit") else source.get("ref", "")
+            hashes = map(read_hash, entry.get("hashes", ()))
+            lock.packages.append(
+                Package(normal_name(name), entry.get("version", "").lstrip("="), hashes=hashes, **source)
+            )
+    return lock

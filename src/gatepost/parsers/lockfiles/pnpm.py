@@ -1,0 +1,99 @@
+"""pnpm-lock.yaml, versions 5 to 9."""
+
+from __future__ import annotations
+
+from gatepost.model.package import GIT, PATH, Inventory, Package
+from gatepost.parsers.documents import Stream, parse_document
+from gatepost.parsers.javascript_packages import (
+    COMMAND,
+    INSTALL_SCRIPT,
+    TABLES,
+    read_integrity,
+    split_spec,
+    tarball_source,
+    unalias,
+)
+from gatepost.parsers.sources import OTHER_PACKAGE, locate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SEPARATOR = b"\n\n"
+
+
+def entry_name(entry: bytes) -> bytes | None:
+    if entry[:2] != b"  " or entry.count(b"\n") != entry.count(b"\n    ") or b"\n    name:" in entry:
+        return None
+    if b"specifier" in entry and b"resolution" not in entry:
+        # A workspace project, which is no package.
+        return b""
+    name, version = _split_key(entry[: entry.find(b":")].strip(b" '").decode("utf-8", "replace"))
+    return name.encode() if version[:1].isdecimal() else None
+
+
+def read(path: str, data: bytes) -> Inventory:
+    value = parse_document(path, data, "yaml")
+    lock = Inventory(value=value)
+    lock.required = set()
+    for document in value if isinstance(value, Stream) else [value]:
+        packages = document.get("packages") or {}
+        lock.packages += [_package(key, entry) for key, entry in packages.items()]
+        for project in [document, *(document.get("importers") or {}).values()]:
+            lock.direct |= _follow_edges(lock, project or {}, is_project=True)
+        for entry in [*packages.values(), *(document.get("snapshots") or {}).values()]:
+            lock.required |= _follow_edges(lock, entry or {}, is_project=False)
+    return lock
+
+
+def _split_key(key: str) -> tuple[str, str]:
+    """`/name/1.0.0_peers` in version 5, `/name@1.0.0(peers)` in 6 and `name@1.0.0` in 9."""
+    key = key.removeprefix("/").partition("(")[0]
+    parts = key.split("/")
+    length = 2 if key.startswith("@") else 1
+    if len(parts) == length + 1 and "@" not in parts[length - 1][1:] and parts[-1][:1].isdecimal():
+        return "/".join(parts[:-1]), parts[-1].partition("_")[0]
+    return split_spec(key)
+
+
+def _package(key: str, entry: dict[str, Any]) -> Package:
+    keyed = _split_key(key)
+    name, version = entry.get("name", keyed[0]), str(entry.get("version", keyed[1]))
+    resolution = entry.get("resolution", {})
+    if "repo" in resolution:
+        source = {"kind": GIT, "source": resolution["repo"], "commit": str(resolution.get("commit", ""))}
+    elif "directory" in resolution:
+        source = {"kind": PATH, "source": resolution["directory"]}
+    elif tarball := resolution.get("tarball") or resolution.get("url"):
+        # Old releases wrote some registries' tarballs as relative addresses.
+        source = tarball_source(name, version, tarball) if ":" in tarball else {"downloads": [tarball]}
+    else:
+        source = {}
+    if keyed[1][:1].isdecimal() and keyed != (name, version) and "kind" not in source:
+        source["faults"] = [OTHER_PACKAGE]
+    return Package(
+        name,
+        version,
+        hashes=read_integrity(resolution.get("integrity")),
+        powers=[*[INSTALL_SCRIPT] * bool(entry.get("requiresBuild")), *[COMMAND] * bool(entry.get("hasBin"))],
+        **source,
+    )
+
+
+def _follow_edges(lock: Inventory, entry: dict[str, Any], *, is_project: bool) -> set[str]:
+    """The packages that an entry asks for. pnpm records an alias here, and not with the package."""
+    needs = set()
+    for table in TABLES[:3]:
+        for installed, edge in (entry.get(table) or {}).items():
+            edge = edge if isinstance(edge, dict) else {"version": edge}
+            target = str(edge["version"]).partition("(")[0]
+            spec = str(edge.get("specifier", entry.get("specifiers", {}).get(installed, "")))
+            real, version = _split_key(target)
+            if not version[:1].isdecimal() or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
+                real = installed
+            is_declared = not is_project or unalias(installed, spec)[0] == real or bool(locate(spec))
+            lock.add_alias(installed, real, declared=is_declared)
+            if target.startswith("link:") and spec and not locate(spec):
+                lock.packages.append(Package(installed, kind=PATH, source=target))
+            needs.add(real)
+    return needs

@@ -1,0 +1,55 @@
+"""package.json, and the catalogs and overrides of pnpm-workspace.yaml."""
+
+from __future__ import annotations
+
+from gatepost.model.package import Inventory, Package
+from gatepost.parsers.documents import parse_document
+from gatepost.parsers.javascript_packages import TABLES, split_spec, unalias
+from gatepost.parsers.sources import locate
+from gatepost.parsers.urls import _unquote as unquote
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+_OTHER_TABLES = ("overrides", "resolutions", "catalog", "catalogs", "configDependencies", "packageExtensions")
+
+
+def read(path: str, data: bytes) -> Inventory:
+    document = parse_document(path, data) or {}
+    manifest = Inventory()
+    manifest.project = str(document.get("name", ""))
+    for holder in (document, document.get("pnpm"), document.get("workspaces")):
+        for table in (*TABLES, *_OTHER_TABLES) if isinstance(holder, dict) else ():
+            for key, spec, parents in _leaves(holder.get(table) or {}, ()):
+                name = key if table in TABLES else _selected(parents[-1] if key == "." and parents else key)
+                _add(manifest, name, spec, " ".join([table, *parents, key]))
+    if tool := document.get("packageManager"):
+        _add(manifest, *split_spec(tool), "packageManager")
+    return manifest
+
+
+def _leaves(table: dict[str, Any], parents: tuple[str, ...]) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, (*parents, key))
+        else:
+            yield key, str(value), parents
+
+
+def _selected(selector: str) -> str:
+    """The package that `parent>child@1` or `**/parent/@scope/child` overrides."""
+    last = next((part for part in reversed(selector.split(">")) if part[:1].isalpha() or part[:1] in "@*"), selector)
+    parts = last.split("/")
+    return split_spec("/".join(parts[-2:]) if len(parts) > 1 and parts[-2][:1] == "@" else parts[-1])[0]
+
+
+def _add(manifest: Inventory, name: str, spec: str, group: str) -> None:
+    if spec.startswith("patch:"):
+        inner, _, patch = spec[6:].partition("#")
+        spec, group = "npm:" + unquote(inner).replace("@npm:", "@"), f"{group} {patch}"
+    real, wanted = unalias(name, spec)
+    manifest.add_alias(name, real, declared=True)
+    source = None if wanted.startswith(("catalog:", "jsr:", "$", "backstage:")) else locate(wanted)
+    manifest.packages.append(Package(real, "" if source else wanted, group=group, **source or {}))

@@ -1,0 +1,55 @@
+"""pyproject.toml, with the tables of uv, Poetry, PDM and Hatch, and Pipfile."""
+
+from __future__ import annotations
+
+from gatepost.model.package import PATH, Inventory, Package
+from gatepost.parsers.documents import canonical, parse_document
+from gatepost.parsers.key_paths import values_at
+from gatepost.parsers.python_packages import normal_name, read_requirement
+from gatepost.parsers.sources import table_source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_REQUIREMENT_LISTS = (
+    *("project.dependencies", "project.optional-dependencies.*", "dependency-groups.*", "build-system.requires"),
+    *("tool.uv.dev-dependencies", "tool.uv.override-dependencies", "tool.uv.constraint-dependencies"),
+    *("tool.uv.build-constraint-dependencies", "tool.uv.extra-build-dependencies.*", "tool.rye.dev-dependencies"),
+    *("tool.pdm.dev-dependencies.*", "tool.hatch.envs.*.dependencies", "tool.hatch.envs.*.extra-dependencies"),
+    *("tool.flit.metadata.requires", "tool.flit.metadata.requires-extra.*"),
+)
+_TABLES_BY_NAME = (
+    *("tool.poetry.dependencies", "tool.poetry.dev-dependencies", "tool.poetry.group.*.dependencies"),
+    *("tool.poetry.requires-plugins", "tool.uv.sources", "tool.pdm.resolution.overrides"),
+    *("tool.pixi.dependencies", "tool.pixi.pypi-dependencies"),
+)
+_NOT_PACKAGES = ("source", "requires", "scripts", "pipenv")
+
+
+def read(path: str, data: bytes) -> Inventory:
+    document = parse_document(path, data, "toml")
+    manifest = Inventory()
+    if path.lower().endswith("pipfile"):
+        tables = [(key, table) for key, table in document.items() if key not in _NOT_PACKAGES]
+    else:
+        names = [name for where in ("project.name", "tool.poetry.name") for _, name in values_at(document, where)]
+        manifest.project = normal_name(names[0]) if names else ""
+        tables = [found for where in _TABLES_BY_NAME for found in values_at(document, where)]
+        for where in _REQUIREMENT_LISTS:
+            for group, items in values_at(document, where):
+                texts = (item.get("requirement") if isinstance(item, dict) else item for item in items)
+                manifest.packages += [read_requirement(text.removeprefix("-e "), group=group) for text in texts if text]
+    for group, table in tables:
+        for name, specs in table.items():
+            if name != "python":
+                manifest.packages += [_entry(name, spec, group) for spec in (specs if type(specs) is list else [specs])]
+    return manifest
+
+
+def _entry(name: str, spec: Any, group: str) -> Package:
+    table = spec if isinstance(spec, dict) else {"version": spec}
+    source = {"kind": PATH, "source": "workspace:"} if table.get("workspace") else table_source(table)
+    rest = {key: value for key, value in table.items() if key != "version"}
+    version = str(table.get("version", "")).removeprefix("==")
+    return Package(normal_name(name), version, group=group + canonical(rest), **source)

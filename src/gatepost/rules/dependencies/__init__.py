@@ -1,0 +1,1 @@
+"""Compare two versions of a lockfile or manifest, package by package."""
