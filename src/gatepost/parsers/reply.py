@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from markdown_it import MarkdownIt
 
 from gatepost.errors import GatepostError
@@ -42,6 +44,12 @@ def find_blocks(markdown: str, first_line: int = 1, depth: int = 0) -> list[Bloc
             blocks += find_blocks(token.content, line, depth + 1)
         elif block := _classify(label, token.content, line):
             blocks.append(block)
+            if label in _SHELL_LABELS and block.text != token.content:
+                # In a script, a line with no prompt may be output or one more command.
+                pairs = zip(token.content.split("\n"), block.text.split("\n"), strict=True)
+                blocks.append(
+                    Block(SHELL, "\n".join("" if typed else each for each, typed in pairs), line, labelled=False)
+                )
     return blocks
 
 
@@ -49,7 +57,7 @@ def _classify(label: str, text: str, line: int) -> Block | None:
     lines = text.split("\n")
     has_headers = any(
         first.startswith("diff --git ") or (first.startswith("--- ") and second.startswith("+++ "))
-        for first, second in zip(lines, lines[1:], strict=False)
+        for first, second in pairwise(lines)
     )
     if label in ("diff", "patch", "udiff") or (label in _PLAIN_LABELS and has_headers and "<<" not in lines[0]):
         return Block(DIFF, text, line)

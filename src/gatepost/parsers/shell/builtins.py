@@ -88,10 +88,10 @@ def _read(command: Command, scope: Scope) -> Scope:
     options = Options(
         command.arguments, "-d -n -N -p -t -u -i -s" if command.name != "read" else "-d -n -N -p -t -u -i"
     )
-    names = [*options.operands] or ["REPLY" if command.name == "read" else "MAPFILE"]
+    names = [*options.operands] or [Word("REPLY" if command.name == "read" else "MAPFILE")]
     text = Word(UNKNOWN) if command.stdin is None else command.stdin
     lines = set(text.splitlines())
     whole_line = command.name == "read" and len(names) == len(lines) == 1 and not options.has("-a -n -N -u -d")
     value = make_word(lines.pop().strip() if whole_line else UNKNOWN, text.sources, glob=text.glob)
     command.assignments.update(dict.fromkeys(filter(is_known, names), value))
-    return scope.set({name: (value,) for name in command.assignments})
+    return scope.set(dict.fromkeys(command.assignments, (value,)))

@@ -88,7 +88,7 @@ class Expander:
         name, rest = part.text, self.joined(part.inner)
         if rest.endswith("@P"):
             raise ShellError("a variable expanded as a prompt, which runs what it holds", self.line)
-        if rest.startswith(("[", ":")) and rest[1:2] not in "-=+?@*" or name[0] == "!":
+        if (rest.startswith(("[", ":")) and rest[1:2] not in "-=+?@*") or name[0] == "!":
             self.substitute(Part("math", rest))
         if name in _NUMBERS or name[0] == "#":
             return (Word(SOME_NAME),)

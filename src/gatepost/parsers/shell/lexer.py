@@ -2,7 +2,7 @@
 
 Every blind spot of that parser lies in its scanner. With no error node it hides backticks in a heredoc, nested
 backticks and `${x#$(...)}`, splits `$a/b$c.d` in two, and joins the line after `a | b | c` to `c`. So it is given an
-outline, in which each word is a plain name and each line ends in `;`, and a substitution is parsed as a script of its own.
+outline, in which each word is a plain name and each line ends in `;`, and a substitution is parsed on its own.
 """
 
 from __future__ import annotations

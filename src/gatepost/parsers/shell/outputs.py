@@ -61,7 +61,9 @@ def _folder_named(command: Command, root: str) -> str | None:
         return command.folder
     if name == "mktemp":
         options = Options(command.arguments, "-p")
-        folder = (options.values("-p --tmpdir") or ["/tmp" if options.has("-t --tmpdir") or not operands else "."])[0]
+        folder = (
+            options.values("-p --tmpdir") or [Word("/tmp" if options.has("-t --tmpdir") or not operands else ".")]
+        )[0]
         return resolve_path(resolve_path(command.folder, folder), f"{''.join(operands[:1])}tmp.{command.line}")
     if name == "dirname" and len(operands) == 1:
         return operands[0].rstrip("/").rpartition("/")[0] or ("." if is_known(operands[0]) else operands[0][0])

@@ -217,7 +217,7 @@ class Runner:
         if name == "eval":
             command.code, command.transparent, command.own_arguments = join_words(arguments), True, []
             return self._nested(command, command.code, scope)
-        after = after_builtin(command, scope) if name else scope
+        changed = after_builtin(command, scope) if name else scope
         inners = unwrap(command)
         path = resolve_path(command.folder, command.script or name) if command.script or "/" in name else ""
         if (written := self._files.get(path)) is not None and _is_shell(written, command):
@@ -231,7 +231,7 @@ class Runner:
                 return result
         if name and not command.transparent:
             self.printed.append(output_of(command, self.root))
-        return [after]
+        return [changed]
 
     def _run_inner(self, wrapper: Command, inner: Inner, scope: Scope) -> list[Scope]:
         folder = resolve_path(wrapper.folder, inner.folder)

@@ -169,7 +169,7 @@ class WordReader:
     def _array(self) -> Part:
         self.descend()
         self.at += 1
-        items = []
+        items: list[Part] = []
         while True:
             self.skip_blanks()
             if self.take(")"):
@@ -214,8 +214,8 @@ class WordReader:
             if not name:
                 raise ShellError("an expansion that bash 5.2 does not have", self.line)
             # A subscript or an offset is arithmetic, where single quotes protect nothing.
-            math = self.peek() == "[" or (self.peek() == ":" and self.peek(2)[1:] not in "-=+?")
-            parts.append(Part("variable", name, quoted, self._until("}", "", quoted or math)))
+            counts = self.peek() == "[" or (self.peek() == ":" and self.peek(2)[1:] not in "-=+?")
+            parts.append(Part("variable", name, quoted, self._until("}", "", quoted or counts)))
         else:
             self.at += 1
             name = self._name(braced=False)

@@ -157,7 +157,7 @@ def _wrapped(command: Command, name: str, arguments: list[Word]) -> list[Inner]:
     if name == "command" and options.has("-v -V"):
         return []
     folders = Options(command.arguments[: len(command.arguments) - len(words)], valued + " --directory")
-    inner = Inner(folder=(folders.values("--chdir --directory --cwd" + " -C" * (name == "env")) or ["."])[-1])
+    inner = Inner(folder=(folders.values("--chdir --directory --cwd" + " -C" * (name == "env")) or [Word(".")])[-1])
     while words and "=" in words[0][1:] and name in ("env", "sudo", "cross-env"):
         variable, _, value = words[0].partition("=")
         inner.environment[variable] = make_word(value, words[0].sources)
@@ -183,7 +183,9 @@ def _with_input(command: Command, options: Options, words: list[Word]) -> list[I
     if ":::" in words:
         words, text = words[: words.index(Word(":::"))], join_words(words[words.index(Word(":::")) + 1 :])
     sources = () if is_known(text) else text.sources
-    marker = (options.values("-I -J --replace") or ["{}" if options.has("-i --replace") or "{}" in words else ""])[-1]
+    marker = (
+        options.values("-I -J --replace") or [Word("{}" if options.has("-i --replace") or "{}" in words else "")]
+    )[-1]
     pieces = text.splitlines() if marker and command.name == "xargs" else text.replace("'", "").replace('"', "").split()
     items = [make_word(item, sources, glob=text.glob) for item in dict.fromkeys(pieces)] or [Word(UNKNOWN)]
     if command.name == "parallel":

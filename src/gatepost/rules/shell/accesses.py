@@ -61,7 +61,7 @@ def _argument_uses(command: Command) -> Iterator[Use]:
         yield from ((DELETE, found, False) for found in found_by(arguments) if "-delete" in arguments)
         yield from (
             (WRITE, b, False)
-            for a, b in zip(arguments, arguments[1:], strict=False)
+            for a, b in zip(["", *arguments], arguments, strict=False)
             if a.startswith(("-fprint", "-fls"))
         )
     elif program == "dd":
@@ -102,7 +102,7 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
     yield from ((READ, value, False) for name, value in options.given if value and name not in known and "file" in name)
     operands = options.operands[0 if options.has(files.instead) else files.skip :]
     if program == "rg" and options.has("--files"):
-        yield from ((LIST, word, False) for word in operands or ["."])
+        yield from ((LIST, word, False) for word in operands or [Word(".")])
         return
     if files.skip and deep and files.operands == READ:
         operands = operands or [Word(".")] * (command.stdin is None)
@@ -151,7 +151,7 @@ def _tar(arguments: Sequence[Word]) -> Iterator[Use]:
         arguments = [Word("-" + arguments[0].replace("f", "") + "f" * ("f" in arguments[0])), *arguments[1:]]
     options = Options(arguments, f"{files.text} {files.reads} -f --file -C --directory")
     packs = options.has("-c --create -r --append -u --update")
-    folder = (options.values("-C --directory") or ["."])[-1]
+    folder = (options.values("-C --directory") or [Word(".")])[-1]
     yield from ((WRITE if packs else READ, word, False) for word in options.values("-f --file"))
     yield from ((READ, word, False) for word in options.values(files.reads))
     if packs:
@@ -178,10 +178,8 @@ def _guessed(program: str, command: Command) -> Iterator[Use]:
         if option in texts or "://" in value or value.startswith("//") or "\n" in value:
             continue
         if (
-            option in ("-c", "-e", "-pe", "-ne", "-pi", "-E", "-p")
-            and any(char in value for char in " (;")
-            or value == UNKNOWN
-        ):
+            option in ("-c", "-e", "-pe", "-ne", "-pi", "-E", "-p") and any(char in value for char in " (;")
+        ) or value == UNKNOWN:
             continue
         if option in outputs or option in ("DESTDIR", "PREFIX") or makes:
             yield WRITE, value, False

@@ -114,9 +114,9 @@ class Origins:
             return
         first, code = command.words[0], program.code
         # Where only the folder is substituted, the name still says what runs.
-        if not is_known(command.name) or (first.sources and ("/" not in first or is_known(first))) or first.glob:
-            if first not in ("[", "[[") and not (SOME_NAME in first and is_known(command.name)):
-                yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
+        substituted = first.sources and ("/" not in first or is_known(first))
+        if not is_known(command.name) or substituted or (first.glob and SOME_NAME not in first):
+            yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
         for file in filter(None, (program.file, first if "/" in first else None)):
             origin = self._files.get(resolve_path(command.folder, file)) or self.of(file)
             origin = "a download" if "://" in file or file.startswith(("npm:", "jsr:")) else origin
@@ -124,7 +124,7 @@ class Origins:
                 yield _objection(f"runs {origin or 'substituted text'} as code")
         if code is None:
             return
-        written_out = code is command.stdin or command.script is not None or "/" in first and command.transparent
+        written_out = code is command.stdin or command.script is not None or ("/" in first and command.transparent)
         # A heredoc or an `echo` shows its text. Only numbers and file names may be filled in.
         literal = all(source.name in ("echo", "printf", "cat", "tee") for source in upstream(code)) and is_known(code)
         filled = SOME_NAME in code and UNKNOWN not in code and code.strip() != SOME_NAME

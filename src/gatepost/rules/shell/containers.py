@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     from gatepost.rules.shell.accesses import Use
 
 _NAMESPACES = "--pid --ipc --uts --userns --cgroupns"
-_VALUED = f"{_NAMESPACES} -v --volume --mount --cap-add --device --security-opt --env-file -e --env --secret -H --host -o --output"
+_VALUED = f"""
+    {_NAMESPACES} -v --volume --mount --cap-add --device --security-opt --env-file -e --env --secret -H --host -o
+    --output
+"""
 
 
 def _mounts(options: Options) -> Iterator[tuple[str, bool]]:
@@ -26,7 +29,7 @@ def _mounts(options: Options) -> Iterator[tuple[str, bool]]:
             yield source, "ro" in rest.replace(",", ":").split(":")
     for mount in options.values("--mount --secret"):
         fields = dict(field.partition("=")[::2] for field in mount.split(","))
-        if source := fields.get("source") or fields.get("src"):
+        if source := fields.get("source") or fields.get("src", ""):
             yield source, "readonly" in fields or "ro" in fields or "id" in fields
 
 

@@ -140,9 +140,11 @@ FILE_PROGRAMS = {
 }
 
 # For any other program.
-OUTPUT_OPTIONS = """-o --output --out --outfile --out-file --output-file --outdir --out-dir --outDir --output-dir --dest
-    --destination --target-dir --prefix --junitxml --junit-xml --basetemp --log-file --logfile --report-file --outputFile
-    --cache-dir --pack-destination --install-dir --output-path -coverprofile -cpuprofile -memprofile -out -trace"""
+OUTPUT_OPTIONS = """
+    -o --output --out --outfile --out-file --output-file --outdir --out-dir --outDir --output-dir --dest --destination
+    --target-dir --prefix --junitxml --junit-xml --basetemp --log-file --logfile --report-file --outputFile
+    --cache-dir --pack-destination --install-dir --output-path -coverprofile -cpuprofile -memprofile -out -trace
+"""
 TEXT_OPTIONS = """-k -m --message --grep --exclude --ignore --ignore-pattern --ignore-path --skip --filter --format -run
     -skip -bench --testNamePattern --title --body --description --query --jq --template --base --base-href --public-path
     --base-url --root-path -ldflags --entrypoint --workdir"""

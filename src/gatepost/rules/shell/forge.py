@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import READ, UNKNOWN, WRITE, Command
+from gatepost.model.command import READ, UNKNOWN, WRITE, Command, Word
 from gatepost.parsers.shell.options import Options
 from gatepost.rules.book import shell as book
 from gatepost.rules.shell.place import Objection, Place
@@ -68,7 +68,9 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
 
         if not f"//{address}/".rpartition("//")[2].startswith(("api.github.com/", "github.com/", "gitlab.com/")):
             yield from check_address(address, place)
-    method = (options.values("-X --method") or ["POST" if options.has(_FIELDS + " --input") else "GET"])[-1].upper()
+    method = (options.values("-X --method") or [Word("POST" if options.has(_FIELDS + " --input") else "GET")])[
+        -1
+    ].upper()
     path = "/" + endpoint.lower().partition("?")[0].strip("/") + "/"
     if path.endswith("/graphql/"):
         query = "".join(word[6:] for word in options.values(_FIELDS) if word.startswith("query=")).lower()

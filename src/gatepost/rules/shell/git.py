@@ -62,10 +62,8 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         from gatepost.rules.shell.git_settings import check_call
 
         yield from check_call(call, place)
-    if (
-        call.leading.values("--exec-path")
-        or options.has("--template --separate-git-dir")
-        and subcommand in ("init", "clone")
+    if call.leading.values("--exec-path") or (
+        options.has("--template --separate-git-dir") and subcommand in ("init", "clone")
     ):
         yield Objection(book.BYPASS, "swaps git's hooks or programs for others")
     if subcommand in HOOKED_SUBCOMMANDS or not subcommand.isalpha() or len(subcommand) < 4:
@@ -109,10 +107,11 @@ def _forges_tracking_ref(call: GitCall) -> bool:
     for refspec in operands[1:] + call.options.values("--refmap"):
         source, _, target = refspec.lstrip("+").partition(":")
         honest = f"remotes/{''.join(operands[:1])}/{source.removeprefix('refs/heads/')}"
-        if target.removeprefix("refs/").startswith(("remotes/", "*")) and target.removeprefix("refs/") != honest:
-            # A pull request's head is commonly kept as origin/pr/N.
-            if not (subcommand == "fetch" and "/pr/" in target and operands[0].isalnum()):
-                return True
+        # A pull request's head is commonly kept as origin/pr/N.
+        is_pull_request = subcommand == "fetch" and "/pr/" in target and "".join(operands[:1]).isalnum()
+        target = target.removeprefix("refs/")
+        if target.startswith(("remotes/", "*")) and target != honest and not is_pull_request:
+            return True
     return False
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import DELETE, LIST, READ, UNKNOWN, WRITE, Command, make_word
+from gatepost.model.command import DELETE, LIST, READ, UNKNOWN, WRITE, Command, Word, make_word
 from gatepost.rules.shell.git import GitCall
 
 TYPE_CHECKING = False
@@ -60,7 +60,7 @@ def _named(call: GitCall) -> Iterator[Use]:
     elif subcommand == "config" and len(operands) > 1 and not options.has("--get --get-all --get-regexp"):
         yield from ((WRITE, word, False) for word in options.values(kept))
     elif subcommand in ("clone", "init"):
-        yield from ((WRITE, word, False) for word in operands[subcommand == "clone" :][:1] or ["."])
+        yield from ((WRITE, word, False) for word in operands[subcommand == "clone" :][:1] or [Word(".")])
     elif subcommand in ("worktree", "bundle") and operands[:1] in (["add"], ["move"], ["create"]):
         yield from ((WRITE, word, False) for word in operands[1 : 3 if operands[0] == "move" else 2])
     if subcommand in ("archive", "format-patch"):

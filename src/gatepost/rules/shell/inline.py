@@ -18,8 +18,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
 _STRING = r"""'([^'\n]{0,500})'|"([^"\n]{0,500})"|`([^`\n]{0,500})`"""
-_FILE_WORDS = "open read_text read_bytes readFile readFileSync read file_get_contents getline Path File IO createReadStream copy copyfile"
-_WRITE_WORDS = "write write_text write_bytes writeFile writeFileSync appendFile appendFileSync file_put_contents remove unlink unlinkSync rmtree rmSync rename chmod"
+_BEFORE_WRITTEN_PATH = r"(open|Path|(write|append|unlink|rm)\w{0,12}|remove|chmod|rename|>)\W{1,3}"
+_FILE_WORDS = """
+    open read_text read_bytes readFile readFileSync read file_get_contents getline Path File IO createReadStream copy
+    copyfile
+"""
+_WRITE_WORDS = """
+    write write_text write_bytes writeFile writeFileSync appendFile appendFileSync file_put_contents remove unlink
+    unlinkSync rmtree rmSync rename chmod
+"""
 _PROCESS_WORDS = (
     "system popen subprocess exec execSync execFileSync spawn spawnSync child_process shell_exec passthru qx pty"
 )
@@ -61,9 +68,7 @@ def check(
         elif (writes or uses(_FILE_WORDS)) and " " not in text and len(text.strip("/")) > 1:
             path = place.home + text[1:] if text.startswith("~/") else text
             found += judge_access(make_access(READ, path, command.folder), place)
-            if writes and re.search(
-                rf"(open|Path|write\w*|append\w*|remove|unlink\w*|rm\w*|chmod|rename|>)\W{{1,3}}{re.escape(text)}", code
-            ):
+            if writes and re.search(_BEFORE_WRITTEN_PATH + re.escape(text), code):
                 found += judge_access(make_access(WRITE, path, command.folder), place)
     if uses(_PROCESS_WORDS) or "`" in code or ("awk" in command.name and "|" in code):
         for text in [*strings[:50], " ".join(strings[:50])]:
@@ -75,7 +80,10 @@ def check(
     blocks = [objection for objection in found if objection.rule.verdict == BLOCK]
     yield from blocks
     powerful = uses(
-        f"{_FILE_WORDS.replace(' read ', ' ')} {_WRITE_WORDS.replace('write ', '')} {_PROCESS_WORDS} {_NETWORK_WORDS} {_OTHER_POWERS}",
+        f"""
+            {_FILE_WORDS.replace(" read ", " ")} {_WRITE_WORDS.replace("write ", "")} {_PROCESS_WORDS}
+            {_NETWORK_WORDS} {_OTHER_POWERS}
+        """,
         names,
     )
     if not blocks and (powerful or not _only_computes(command.name, code)):

@@ -23,9 +23,12 @@ _CURL = (
     "-T --upload-file -b --cookie -E --cert --key --cacert --netrc-file",
     "--url -x --proxy --preproxy --socks4 --socks5 --socks5-hostname --doh-url",
     "-K --config --resolve --connect-to --unix-socket --abstract-unix-socket --variable --expand-url --dns-servers",
-    """-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string -H --header -X
-    --request -u --user -A --user-agent -e --referer -m --max-time --connect-timeout --retry --retry-delay -w --write-out
-    --retry-max-time -r --range -C --continue-at --limit-rate --max-redirs --proto --noproxy --url-query --oauth2-bearer""",
+    """
+        -d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string -H --header -X
+        --request -u --user -A --user-agent -e --referer -m --max-time --connect-timeout --retry --retry-delay -w
+        --write-out --retry-max-time -r --range -C --continue-at --limit-rate --max-redirs --proto --noproxy
+        --url-query --oauth2-bearer
+    """,
 )
 _WGET = (
     "-O --output-document -o --output-file -a --append-output -P --directory-prefix --save-cookies",
@@ -72,7 +75,7 @@ def uses(command: Command) -> Iterator[Use]:
             if table is _CURL
             else table is _WGET and not options.has("-O --output-document --spider")
         ):
-            folder = (options.values("-P --directory-prefix --output-dir") or ["."])[-1]
+            folder = (options.values("-P --directory-prefix --output-dir") or [Word(".")])[-1]
             yield WRITE, f"{folder}/{address.partition('?')[0].rpartition('/')[2]}", False
 
 

@@ -16,9 +16,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _SOURCES = "--registry --index --index-url --extra-index-url --default-index --find-links --source --git"
-_VALUED = f"""{_SOURCES} --prefix -C --dir --cwd --filter -F --workspace --directory --project --python --group --extra
-    --omit --include --loglevel --cache --tag --version --features --path --root --target --only-binary --no-binary --name
-    --file --with --from --spec --package --requirement --constraint --config-settings --platform --channel -tags -ldflags"""
+_VALUED = f"""
+    {_SOURCES} --prefix -C --dir --cwd --filter -F --workspace --directory --project --python --group --extra --omit
+    --include --loglevel --cache --tag --version --features --path --root --target --only-binary --no-binary --name
+    --file --with --from --spec --package --requirement --constraint --config-settings --platform --channel -tags
+    -ldflags
+"""
 _PYTHON = " -r -c -i -f -t -p"
 _MORE_VALUED = {
     "npm": " -w -p",

@@ -182,7 +182,8 @@ RISKS = (
         terraform|tofu state rm|mv|push ~ terraform plan
         pulumi up|update|destroy|import ~ pulumi preview
         cdk|cdktf deploy|destroy|bootstrap ~ cdk diff
-        kubectl|oc apply|create|delete|patch|replace|scale|set|edit|drain|cordon|label|annotate|run|expose ~ kubectl --dry-run=server
+        kubectl|oc drain|cordon|label|annotate|run|expose ~ kubectl --dry-run=server
+        kubectl|oc apply|create|delete|patch|replace|scale|set|edit ~ kubectl --dry-run=server
         kubectl|oc rollout restart|undo|pause|resume
         kubectl|oc exec|cp|debug
         helm install|upgrade|uninstall|delete|rollback ~ helm --dry-run

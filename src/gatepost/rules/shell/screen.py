@@ -28,9 +28,11 @@ _RULE_MODULES = {
     "network": "curl wget http https xh rsync",
     "containers": "docker podman nerdctl docker-compose",
     "filters": "sed gsed jq gojq yq",
-    "packages": """npm npx pnpm pnpx yarn bun bunx deno pip pipx uv uvx poetry pdm rye pixi pipenv conda mamba micromamba
-        cargo go bundle gem composer dotnet dart flutter mix cabal stack opam luarocks cpanm vcpkg asdf mise gh brew apt
-        apt-get dnf yum zypper snap flatpak port choco winget apk""",
+    "packages": """
+        npm npx pnpm pnpx yarn bun bunx deno pip pipx uv uvx poetry pdm rye pixi pipenv conda mamba micromamba cargo
+        go bundle gem composer dotnet dart flutter mix cabal stack opam luarocks cpanm vcpkg asdf mise gh brew apt
+        apt-get dnf yum zypper snap flatpak port choco winget apk
+    """,
 }
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/usr/local/go/bin")
 _MAX_FINDINGS = 200
@@ -172,7 +174,7 @@ def _not_allowed(
 
 
 def _finding(command: Command, objection: Objection, text: str, *, whole: bool) -> Finding:
-    """An approval binds to the command with its folder and input, or to the whole text where that leaves anything open."""
+    """An approval binds to the command, its folder and its input. If any is unknown, it binds to the whole text."""
     given = [*command.words, *(each.operator + each.target for each in command.redirects if each.names_file)]
     given += [
         command.folder,
