@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     Setting = tuple[str, str]
 
 # A URL counts under a key that holds one of these.
-_PLACES = ("registr", "index", "mirror", "proxy", "source", "repositories", "find-links", "scopes", "channel")
-_PLACES += ("publish-url", "downloads-json", "hosted", "publish_to", "distributionurl", "pypi")
+_PLACES = (
+    *("registr", "index", "mirror", "proxy", "source", "repositories", "find-links", "scopes", "channel"),
+    *("publish-url", "downloads-json", "hosted", "publish_to", "distributionurl", "pypi"),
+)
 # Under these keys any value counts.
 _ANY_VALUE = (
     *("registry", "replace-with", "local-registry", "trusted-host", "allow-insecure-host", "cafile", "cafilepath"),
@@ -22,8 +24,10 @@ _ANY_VALUE = (
 )
 _CHECKS = ("strict-ssl", "strictssl", "enablestrictssl", "verify-ssl", "ssl-verify", "secure-http")
 # Tables about single packages, and about the project itself.
-_ELSEWHERE = ("dependencies", "patch", "replace", "urls", "scripts", "packages", "dev-packages", "support", "extra")
-_ELSEWHERE += ("overrides", "resolutions", "catalog", "catalogs", "project", "package", "funding", "require")
+_ELSEWHERE = (
+    *("dependencies", "patch", "replace", "urls", "scripts", "packages", "dev-packages", "support", "extra"),
+    *("overrides", "resolutions", "catalog", "catalogs", "project", "package", "funding", "require"),
+)
 _PYTHON_TOOLS = ("uv", "poetry", "pdm", "rye", "pixi", "hatch")
 _JSON_KEYS = ("publishConfig", "repositories", "config")
 
@@ -31,6 +35,7 @@ _JSON_KEYS = ("publishConfig", "repositories", "config")
 def read_registries(syntax: str, path: str, data: bytes) -> set[Setting]:
     """Each setting's name and value. `data` is UTF-8. Raises `DocumentError`."""
     text = data.decode("utf-8", "replace")
+    found: list[tuple[tuple[str, ...], str]]
     if syntax == "requirements":
         from gatepost.parsers.manifests.requirements import statements
 

@@ -76,6 +76,9 @@ def _add(lock: Inventory, place: str, entry: dict[str, Any], powers: frozenset[s
         source = tarball_source(name, version or "", resolved) if resolved else {}
     if "kind" not in source:
         lock.add_alias(installed, name, declared=False)
+    elif is_installed:
+        # Outside a registry a package calls itself what it likes. What counts is the place that it takes.
+        name = installed
     is_bundled = (entry.get("inBundle") or entry.get("bundled")) and not resolved and place.count(_FOLDER) > 1
     package = Package(
         name,

@@ -68,7 +68,7 @@ def _package(key: str, entry: dict[str, Any]) -> Package:
         # Old releases wrote some registries' tarballs as relative addresses.
         source = tarball_source(name, version, tarball) if ":" in tarball else {"downloads": [tarball]}
     else:
-        source = {}
+        source = {"source": resolution.get("registry", "")}
     if keyed[1][:1].isdecimal() and keyed != (name, version) and "kind" not in source:
         source["faults"] = [OTHER_PACKAGE]
     return Package(

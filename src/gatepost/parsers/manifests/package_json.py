@@ -20,8 +20,9 @@ def read(path: str, data: bytes) -> Inventory:
     document = parse_document(path, data) or {}
     manifest = Inventory()
     manifest.project = str(document.get("name", ""))
-    for holder in (document, document.get("pnpm"), document.get("workspaces")):
-        for table in (*TABLES, *_OTHER_TABLES) if isinstance(holder, dict) else ():
+    holders = (document, document.get("pnpm"), document.get("workspaces"))
+    for holder in (holder for holder in holders if isinstance(holder, dict)):
+        for table in (*TABLES, *_OTHER_TABLES):
             for key, spec, parents in _leaves(holder.get(table) or {}, ()):
                 name = key if table in TABLES else _selected(parents[-1] if key == "." and parents else key)
                 _add(manifest, name, spec, " ".join([table, *parents, key]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.model.change import SYMLINK
+from gatepost.model.change import _as_utf8 as as_utf8
 from gatepost.model.package import PATH, Inventory
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.inventories import read_edit
@@ -32,7 +33,7 @@ def judge(change: Change, context: Context) -> list[Finding]:
         if change.new_mode == SYMLINK:
             raise DocumentError("it is a symbolic link, so its content comes from another file")
         if is_lock and change.old and change.new and not change.other_parents:
-            edit = read_edit(files.format_of(path), path, files.as_utf8(change.old), files.as_utf8(change.new))
+            edit = read_edit(files.format_of(path), path, as_utf8(change.old), as_utf8(change.new))
             findings = list(_compare(change, edit[1], [edit[0]], project, context)) if edit else []
             # The skipped entries may explain a sign, so only the whole files can confirm one.
             if findings and all(finding.rule == CHANGED.id for finding in findings):
@@ -93,8 +94,8 @@ def _compare(
 
 
 def _new_lines(change: Change, parents: list[bytes]) -> set[bytes]:
-    lines = set(files.as_utf8(change.new or b"").split(b"\n"))
-    return lines.difference(*(files.as_utf8(data).split(b"\n") for data in parents))
+    lines = set(as_utf8(change.new or b"").split(b"\n"))
+    return lines.difference(*(as_utf8(data).split(b"\n") for data in parents))
 
 
 def _is_own_release(change: Change, inspection: Inspection, earlier: list[Inventory]) -> bool:
@@ -103,7 +104,7 @@ def _is_own_release(change: Change, inspection: Inspection, earlier: list[Invent
         return False
     was = {p.name: p.version for p in earlier[0].packages if p.kind == PATH}
     steps = {(was.get(p.name, "").encode(), p.version.encode()) for p in inspection.fresh}
-    before, after = (files.as_utf8(data or b"").split(b"\n") for data in (change.old, change.new))
+    before, after = (as_utf8(data or b"").split(b"\n") for data in (change.old, change.new))
     return len(before) == len(after) and all(
         old == line or (b"version" in line and any(a and old.replace(a, b) == line for a, b in steps))
         for old, line in zip(before, after, strict=True)
@@ -123,7 +124,8 @@ def _deleted(change: Change, project: files.Project, context: Context) -> Findin
     heirs = [
         p for p in _rivals(change.path, context, [*context.changes.paths, *context.base.paths()]) if context.read(p)
     ]
-    heirs += [other.path for other in context.changes if other.old is None and other.new == change.old]
+    others = filter(None, map(context.changes.get, filter(files.is_lockfile, context.changes.paths)))
+    heirs += [other.path for other in others if other.old is None and other.new == change.old]
     manifests = [other for other in map(context.changes.get, project.beside) if other]
     is_needed = not manifests or bool(project.nearby())
     content = [b"deleted", change.old or b""]

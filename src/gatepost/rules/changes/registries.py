@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from gatepost.model.change import SYMLINK
+from gatepost.model.change import _as_utf8 as as_utf8
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.registries import read_registries
 from gatepost.parsers.urls import parse_url
 from gatepost.rules.book.deps import REGISTRY
 from gatepost.rules.changes.watched import unparsable
-from gatepost.rules.dependencies.files import as_utf8, format_of, settings_syntax
+from gatepost.rules.dependencies.files import format_of, settings_syntax
 from gatepost.text import listing, short
 
 TYPE_CHECKING = False

@@ -73,7 +73,9 @@ class Project:
 
     def nearby(self) -> list[Package]:
         """What the manifest beside the file asks for, and those below it that changed."""
-        paths = dict.fromkeys([*self.beside, *self.changed])
+        return self.asked_in([*{*self.beside, *self.changed}])
+
+    def asked_in(self, paths: list[str]) -> list[Package]:
         return [p for path in paths for found in readable(path, self._context.read(path)) for p in found.packages]
 
     def everywhere(self) -> list[Inventory]:

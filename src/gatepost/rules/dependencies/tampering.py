@@ -59,6 +59,8 @@ class Inspection:
             label = short(f"{package.name} {package.version}".strip())
             for rule, fault, host in (*self._content_faults(package, before), *self._source_faults(package, before)):
                 yield rule, f"{label} {fault}", package.spelled_out(), host
+        if self._is_lock and self._project.ecosystem == "go":
+            yield from self._lost_sums()
         used = set().union(*(old.names for old in earlier)) if new.aliases else set()
         for alias in sorted(new.aliases.difference(*(old.aliases for old in earlier))):
             is_declared = alias in new.declared_aliases or any(alias in m.aliases for m in self._project.everywhere())
@@ -67,6 +69,16 @@ class Inspection:
             if is_swap or (earlier and not is_declared):
                 phrase = f"{short(alias[0])} is now an alias of {short(alias[1])}"
                 yield SOURCE if is_declared else TAMPERED, phrase, repr(alias), ""
+
+    def _lost_sums(self) -> Iterator[Sign]:
+        """go.sum has no entry without a hash, so a lost hash is a lost line that go.mod still needs."""
+        had = [{(p.name, p.version) for p in old.packages} for old in self._earlier]
+        lost = set.intersection(*had) - {(p.name, p.version) for p in self._new.packages} if had else set()
+        asked = self._project.asked_in(self._project.beside) if lost else []
+        replaced = {p.name for p in asked if p.kind != REGISTRY or p.group == "replace"}
+        for package in asked:
+            if (package.name, package.version) in lost and package.name not in replaced:
+                yield TAMPERED, f"{short(package.name)} {LOST_HASH}", "-" + package.spelled_out(), ""
 
     def _content_faults(self, package: Package, before: list[Package]) -> Iterator[tuple[Rule, str, str]]:
         for fault in sorted(package.faults):
@@ -123,11 +135,10 @@ class Inspection:
                 yield SOURCE, "comes from another repository", ""
         were = distinct_urls(url for old in before for url in old.urls)
         for url in distinct_urls(package.urls):
-            if (url.has_password or (url.user and url.scheme.endswith("https") and url.user != "git")) and not any(
-                old.user == url.user and old.has_password == url.has_password for old in were
-            ):
-                if not any("${" in address for address in package.urls):
-                    yield TAMPERED, "has credentials in its URL", ""
+            has_secret = url.has_password or (url.scheme.endswith("https") and url.user not in ("", "git"))
+            is_old = any(old.user == url.user and old.has_password == url.has_password for old in were)
+            if has_secret and not is_old and not all(map(_takes_login_from_variable, package.urls)):
+                yield TAMPERED, "has credentials in its URL", ""
             scheme = url.scheme.rpartition("+")[2]
             was_secure = f"https://{url.host}" in self._known and f"{scheme}://{url.host}" not in self._known
             if scheme in ("http", "git") and (was_secure or (were and all("https" in old.scheme for old in were))):
@@ -151,3 +162,8 @@ class Inspection:
 def _same_commit(one: Package, other: Package) -> bool:
     shorter, longer = sorted((one.commit, other.commit), key=len)
     return bool(shorter) and (shorter == longer or (is_commit(shorter) and longer.startswith(shorter)))
+
+
+def _takes_login_from_variable(address: str) -> bool:
+    login = address.partition("://")[2].partition("/")[0].rpartition("@")[0].rpartition(":")[2]
+    return not login or (login.startswith("${") and login.endswith("}"))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from gatepost.model.change import _as_utf8 as as_utf8
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.registries import read_registries
-from gatepost.rules.dependencies.files import as_utf8, format_of, readable, settings_syntax
+from gatepost.rules.dependencies.files import format_of, readable, settings_syntax
 from gatepost.rules.dependencies.origins import distinct_urls, facts
 from gatepost.rules.filekinds import is_test
 
