@@ -10,4 +10,14 @@ USAGE = Usage(
 
 
 def run(arguments: Arguments) -> int:
-    raise USAGE.error("doctor has no checks yet")
+    from gatepost.install.doctor.checks import run_checks
+    from gatepost.install.doctor.result import FAILED
+    from gatepost.text import escape
+
+    status = 0
+    for result in run_checks():
+        print(f"{result.state:4}  {result.piece:20}  {escape(result.found)}", flush=True)
+        if result.repair:
+            print(f"{'':28}{'Repair' if result.state == FAILED else 'To add it'}: {escape(result.repair)}")
+        status |= result.state == FAILED
+    return status

@@ -61,12 +61,17 @@ USAGE = Usage(
             operands=(1, 1),
             example="gatepost quarantine sweep ~/notes --dry-run",
         ),
+        Usage(
+            "quarantine settings",
+            "Print Claude Code's hook entry and deny rules for the store, to merge by hand.",
+            example="gatepost quarantine settings",
+        ),
     ),
 )
 
 
 def run(arguments: Arguments) -> int:
-    actions = {"save": _save, "read": _read, "list": _list, "remove": _remove, "sweep": _sweep}
+    actions = {"save": _save, "read": _read, "list": _list, "remove": _remove, "sweep": _sweep, "settings": _settings}
     return actions[arguments.usage.name.rpartition(" ")[2]](Store(), arguments)
 
 
@@ -166,6 +171,15 @@ def _sweep(store: Store, arguments: Arguments) -> int:
         _update_index(store)
     if failures:
         raise GatepostError(f"{count(len(failures), 'path')} could not be swept. Repair that and sweep again.")
+    return 0
+
+
+def _settings(store: Store, arguments: Arguments) -> int:
+    import json
+
+    from gatepost.install.by_hand import claude_settings
+
+    print(json.dumps(claude_settings(store.folder), indent=2))
     return 0
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SHELL = "fence-shell"
 # For CLAUDE_CODE_SHELL_PREFIX.
 CLAUDE_PREFIX = "fence-claude-prefix"
+# What `install --agent` writes beside the fence's folder.
+LAUNCHER = "gatepost-run"
 _SHIM = "fence-shim"
 # The wrapper itself starts these, or is started by them.
 _NEVER_SHIMMED = ("sh", "bash", "zsh", "dash", "env", "gatepost")
@@ -25,6 +27,10 @@ _NEVER_SHIMMED = ("sh", "bash", "zsh", "dash", "env", "gatepost")
 
 def fence_folder() -> str:
     return os.path.join(user_state_folder(), "fence")
+
+
+def launcher_path() -> str:
+    return os.path.join(user_state_folder(), LAUNCHER)
 
 
 def listed_programs(folder: str | None = None) -> list[str]:
@@ -71,7 +77,9 @@ def remove_layout() -> None:
 def _copy(name: str, target: str, folder: str) -> None:
     with open(shipped_file(name), "rb") as file:
         script = file.read()
-    values = {b"@GATEPOST@": " ".join(map(shell_quote, launch_command())), b"@FOLDER@": shell_quote(folder)}
+    # The guard starts through the launcher, which outlives a move of Gatepost. The fence must last as long.
+    command = [launcher_path()] if os.path.exists(launcher_path()) else launch_command()
+    values = {b"@GATEPOST@": " ".join(map(shell_quote, command)), b"@FOLDER@": shell_quote(folder)}
     for placeholder, value in values.items():
         script = script.replace(placeholder, os.fsencode(value))
     if read_bytes(target) != script or not os.access(target, os.X_OK):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from gatepost.gate.session import Gate
+from gatepost.install import framework
 from gatepost.install.baseline import describe_remotes, take_baseline
 from gatepost.install.git_hooks import place_hooks
 from gatepost.install.launcher import write_launcher
@@ -17,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.git.repository import Repository
 
-_CONFIG_NAMES = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
+CONFIG_NAMES = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
 
 
 def first_run(repository: Repository, *, under_framework: bool) -> str:
@@ -30,20 +31,21 @@ def first_run(repository: Repository, *, under_framework: bool) -> str:
         gate.baseline = take_baseline(gate, origin)
         done = [f"trusts {describe_remotes(gate, origin)}"]
         if under_framework:
-            write_launcher(HookSites(repository).launcher, "pre-commit run gatepost")
+            write_launcher(HookSites(repository).launcher, framework.repair_command())
             if _wants_native_hook(repository):
                 done.append(f"added its pre-push hook in {place_hooks(repository, ['pre-push'])}")
                 take_baseline(gate, origin)
     if under_framework:
-        done += [f"approved {name}" for name in _CONFIG_NAMES if _approve_config(Gate(repository), name)]
+        done += [f"approved {name}" for name in CONFIG_NAMES if _approve_config(Gate(repository), name)]
     return f"gatepost: first run here; {'; '.join(done)}."
 
 
 def restore_push_hook(gate: Gate) -> str:
-    """Other tools write over hooks, and `pre-commit install -f` deletes ours. Gives the line to print."""
+    """Other tools add or write over hooks, and `pre-commit install -f` deletes ours. Gives the line to print."""
     with Lock(gate.state_folder):
+        was_active = HookSites(gate.repository).is_active("pre-push")
         place = place_hooks(gate.repository, ["pre-push"])
-    return f"gatepost: put its pre-push hook back in {place}."
+    return "" if was_active else f"gatepost: put its pre-push hook back in {place}."
 
 
 def _wants_native_hook(repository: Repository) -> bool:

@@ -25,7 +25,7 @@ _SIMPLE_GIT_HOOKS = """\
   "pre-merge-commit": "gatepost hook pre-merge-commit",
   "pre-push": "gatepost hook pre-push \\"$@\\""
 }"""
-_LEFTHOOK_FILES = [
+LEFTHOOK_FILES = [
     f"{start}lefthook.{end}" for start in ("", ".", ".config/") for end in ("yml", "yaml", "toml", "json")
 ]
 
@@ -39,7 +39,7 @@ def manager_entries(root: str) -> list[str]:
     package = text("package.json")
     managers = (
         ("husky", os.path.isdir(os.path.join(root, ".husky")), text(".husky/pre-push"), "run", _HUSKY),
-        ("lefthook", bool(text(*_LEFTHOOK_FILES)), text(*_LEFTHOOK_FILES), "add to its config", _LEFTHOOK),
+        ("lefthook", bool(text(*LEFTHOOK_FILES)), text(*LEFTHOOK_FILES), "add to its config", _LEFTHOOK),
         ("simple-git-hooks", b'"simple-git-hooks"' in package, package, "add to its config", _SIMPLE_GIT_HOOKS),
     )
     return [

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 
 from gatepost.errors import GatepostError
+from gatepost.git.environment import only_environment
 from gatepost.model.change import GITLINK
 from gatepost.text import short
 
@@ -36,7 +35,7 @@ def make_copy(git_dir: str, tree: PatchedTree, scratch: Path, folder: Path) -> l
         "GIT_NO_REPLACE_OBJECTS": "1",
         "GIT_ALLOW_PROTOCOL": "file",
     }
-    with _only_environment(environment):
+    with only_environment(environment):
         from git import GitCommandError, Repo
 
         object_format = "sha256" if len(tree.head or "") == 64 else "sha1"
@@ -79,16 +78,3 @@ def _git(copy: Repo, feed: str, *words: str) -> str:
         stdin.write(os.fsencode(feed))
         stdin.seek(0)
         return str(copy.git.execute(["git", *words], istream=stdin))
-
-
-@contextmanager
-def _only_environment(environment: dict[str, str]) -> Iterator[None]:
-    """GitPython passes on every variable, and `GIT_DIR` or `GIT_INDEX_FILE` would aim it at the user's repository."""
-    saved = dict(os.environ)
-    os.environ.clear()
-    os.environ.update(environment)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(saved)

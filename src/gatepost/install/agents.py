@@ -1,0 +1,245 @@
+"""`install --agent` and its undoing. Each gives the lines to print.
+
+An agent is set up once for the user, in the user's own settings: a repository's are tracked, can be changed by a
+branch, and would leave the store unguarded everywhere else.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from gatepost.agents.presence import refuse_agent
+from gatepost.agents.setup import AgentSetup
+from gatepost.fence import layout
+from gatepost.git.process import NotARepository
+from gatepost.git.repository import Repository
+from gatepost.install import agent_entries
+from gatepost.install.launcher import write_launcher
+from gatepost.install.settings_file import SettingsFile, from_home
+from gatepost.launch import shell_quote, shipped_file
+from gatepost.state.files import (
+    Lock,
+    read_bytes,
+    read_record,
+    remove,
+    user_state_folder,
+    write_atomically,
+    write_record,
+)
+from gatepost.text import digest, listing, short
+
+# The holder of an agent that was installed outside any repository.
+ANYWHERE = ""
+
+
+class Installed:
+    """What `install` did, by agent's folder. `holders` are the repositories that rely on it."""
+
+    def __init__(self) -> None:
+        self._path = os.path.join(_record_folder(), "installed.json")
+        record = read_record(self._path) or {}
+        self.entries: list[dict[str, Any]] = record.get("agents", [])
+        self.made_fence: bool = record.get("made_fence", False)
+
+    def save(self) -> None:
+        if self.entries:
+            write_record(self._path, {"agents": self.entries, "made_fence": self.made_fence})
+        else:
+            remove(self._path)
+
+    def entry(self, agent: AgentSetup) -> dict[str, Any] | None:
+        return next((e for e in self.entries if (e["name"], e["folder"]) == (agent.name, agent.folder)), None)
+
+
+def check_agents(names: Sequence[str]) -> None:
+    """Refuse before anything is written."""
+    for agent in map(AgentSetup, names):
+        settings = SettingsFile(agent.settings_file)
+        _merge(settings, agent)
+        settings.check_writable()
+        if settings.changes and Installed().entry(agent):
+            refuse_agent(f"change how {agent.title} is guarded")
+
+
+def install_agents(names: Sequence[str], holder: str) -> list[str]:
+    with Lock(_record_folder()):
+        write_launcher(layout.launcher_path(), "gatepost install --agent NAME")
+        lines = [line for name in names for line in _install(AgentSetup(name), Installed(), holder)]
+    return [*lines, "Restart any agent that is running, then check with: gatepost doctor"]
+
+
+def hold_agents(holder: str) -> None:
+    """A repository that is set up later relies on the agents too."""
+    if not Installed().entries:
+        return
+    with Lock(_record_folder()):
+        installed = Installed()
+        for entry in installed.entries:
+            entry["holders"] = sorted({*entry["holders"], holder})
+        installed.save()
+
+
+def release_agents(holder: str) -> list[str]:
+    """Take the guard out of each agent that nothing else relies on."""
+    if not Installed().entries:
+        return []
+    lines = []
+    with Lock(_record_folder()):
+        installed = Installed()
+        for entry in list(installed.entries):
+            agent = AgentSetup(entry["name"], entry["folder"])
+            entry["holders"] = [other for other in entry["holders"] if other != holder]
+            if not entry["holders"]:
+                lines += _uninstall(agent, installed)
+                continue
+            places = [short(from_home(h.removesuffix("/.git")), 200) or "every folder" for h in entry["holders"]]
+            lines.append(
+                f"{agent.title} stays guarded, for {listing(places, 3)}. "
+                f"To end that everywhere: gatepost uninstall --agent {agent.name}"
+            )
+        installed.save()
+    return lines
+
+
+def uninstall_agents(names: Sequence[str]) -> list[str]:
+    lines = []
+    with Lock(_record_folder()):
+        installed = Installed()
+        for name in names:
+            folders = [entry["folder"] for entry in installed.entries if entry["name"] == name]
+            for folder in dict.fromkeys(folders or [None]):
+                lines += _uninstall(AgentSetup(name, folder), installed)
+    return lines
+
+
+def launcher_command() -> str:
+    """Shell text that is the same for every user, where the state is in the home folder."""
+    path = from_home(layout.launcher_path())
+    return "~/" + shell_quote(path[2:]) if path.startswith("~/") else shell_quote(path)
+
+
+def repository_here(folder: str = ".") -> Repository | None:
+    repository = Repository(folder)
+    try:
+        return repository if repository.git_dir else None
+    except NotARepository:
+        return None
+
+
+def _record_folder() -> str:
+    return os.path.join(user_state_folder(), "agents")
+
+
+def _prefix() -> str:
+    return os.path.join(layout.fence_folder(), layout.CLAUDE_PREFIX)
+
+
+def _merge(settings: SettingsFile, agent: AgentSetup) -> list[str]:
+    """Gives advice on what could not be merged."""
+    launcher, is_tracked = launcher_command(), _is_tracked(agent.settings_file)
+    if is_tracked and not launcher.startswith("~/"):
+        raise settings.refusal("git tracks it, and with XDG_STATE_HOME outside your home it would name this machine")
+    agent_entries.add_hooks(settings, agent, launcher)
+    if not agent.prefix_variable:
+        return []
+    if not is_tracked:
+        agent_entries.add_prefix(settings, agent.prefix_variable, _prefix())
+    elif _prefix() not in (settings.get("env", agent.prefix_variable), os.environ.get(agent.prefix_variable)):
+        return [
+            "  Git tracks this file, and the fence needs a full path. Add this to your shell's start-up file:",
+            f"    export {agent.prefix_variable}={launcher.replace(layout.LAUNCHER, 'fence/' + layout.CLAUDE_PREFIX)}",
+        ]
+    return []
+
+
+def _is_tracked(path: str) -> bool:
+    folder, name = os.path.split(os.path.realpath(path))
+    repository = repository_here(folder) if os.path.isdir(folder) else None
+    return bool(repository and repository.run("ls-files", "--", name))
+
+
+def _install(agent: AgentSetup, installed: Installed, holder: str) -> list[str]:
+    settings = SettingsFile(agent.settings_file)
+    entry = installed.entry(agent)
+    if entry is None:
+        entry = {"name": agent.name, "folder": agent.folder, "holders": [], "skill": None}
+        entry |= {"before": agent_entries.note_before(settings, agent), "made_folders": _missing_folders(agent)}
+        installed.entries.append(entry)
+    entry["holders"] = sorted({*entry["holders"], holder})
+    advice = _merge(settings, agent)
+    if agent.prefix_variable:
+        installed.made_fence |= not os.path.isdir(layout.fence_folder())
+        layout.lay_out()
+    # First, so that no crash leaves settings that cannot be undone.
+    installed.save()
+    settings.save()
+    changes = settings.changes + _write_skill(agent, entry)
+    installed.save()
+    if not changes:
+        return [f"{agent.title} is already guarded, by {from_home(agent.settings_file)}.", *advice]
+    heading = f"{agent.title} is guarded in all your repositories, by {from_home(agent.settings_file)}:"
+    return [heading, *(f"  {line}" for line in [*changes, agent.next_step] if line), *advice]
+
+
+def _write_skill(agent: AgentSetup, entry: dict[str, Any]) -> list[str]:
+    skill, present = read_bytes(shipped_file("SKILL.md")) or b"", read_bytes(agent.skill_file)
+    if present == skill:
+        return []
+    if present is not None and digest(present) != entry["skill"]:
+        return [f"Kept your own {from_home(agent.skill_file)}."]
+    write_atomically(agent.skill_file, skill, 0o644)
+    entry["skill"] = digest(skill)
+    return [f"+ {from_home(agent.skill_file)}"]
+
+
+def _missing_folders(agent: AgentSetup) -> list[str]:
+    """The deepest come first."""
+    missing = set()
+    for path in (agent.settings_file, agent.skill_file):
+        while not os.path.lexists(path := os.path.dirname(path)):
+            missing.add(path)
+    return sorted(missing, reverse=True)
+
+
+def _uninstall(agent: AgentSetup, installed: Installed) -> list[str]:
+    # Without a record, our entries are still known by their shape.
+    entry = installed.entry(agent) or {}
+    before = entry.get("before", {})
+    settings = SettingsFile(agent.settings_file)
+    agent_entries.take_out(settings, agent, before)
+    settings.save()
+    if before.get("file") is False and not os.path.islink(settings.path) and not _has_content(settings):
+        remove(settings.path)
+    changes = settings.changes
+    skill = read_bytes(agent.skill_file)
+    if skill is not None and (digest(skill) == entry.get("skill") or skill == read_bytes(shipped_file("SKILL.md"))):
+        remove(agent.skill_file)
+        changes.append(f"- {from_home(agent.skill_file)}")
+    for folder in entry.get("made_folders", ()):
+        if os.path.isdir(folder) and not os.listdir(folder):
+            os.rmdir(folder)
+    if entry:
+        installed.entries.remove(entry)
+        _tidy(installed)
+        installed.save()
+    if not changes:
+        return [f"{agent.title} has nothing of Gatepost's in {from_home(agent.settings_file)}."]
+    heading = f"{agent.title} is no longer guarded in any repository. Restart it. From {from_home(settings.path)}:"
+    return [heading, *(f"  {line}" for line in changes)]
+
+
+def _has_content(settings: SettingsFile) -> bool:
+    return (read_bytes(settings.path) or b"").strip() not in (b"", b"{}")
+
+
+def _tidy(installed: Installed) -> None:
+    if installed.entries:
+        return
+    remove(layout.launcher_path())
+    # A prefix that is set in the environment outlives us, and every command would fail without its file.
+    if installed.made_fence and _prefix() not in os.environ.values():
+        layout.remove_layout()
+    elif os.path.isdir(layout.fence_folder()):
+        layout.lay_out()

@@ -1,0 +1,1 @@
+"""`doctor`: make each installed piece fire, in a scratch repository."""

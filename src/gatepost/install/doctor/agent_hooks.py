@@ -1,0 +1,171 @@
+"""Run each agent's guard command and fence as they stand in its settings."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gatepost.agents.registry import AGENTS
+from gatepost.agents.setup import AgentSetup, command_of, fill, handlers_of
+from gatepost.fence.layout import listed_programs
+from gatepost.install.agent_entries import is_our_prefix
+from gatepost.install.agents import Installed
+from gatepost.install.doctor.codex_trust import is_trusted
+from gatepost.install.doctor.result import ABSENT, FAILED, OK, Result
+from gatepost.install.doctor.scratch import Ran, Scratch, scratch_repository
+from gatepost.install.settings_file import SettingsFile, from_home, value_at
+from gatepost.launch import shell_quote
+from gatepost.parsers.documents import DocumentError, parse_document
+from gatepost.quarantine.location import ITEMS, store_folder
+from gatepost.state.files import read_bytes
+
+_OUTSIDE_TEXT = "a stranger wrote this"
+
+
+def installed_agents() -> list[AgentSetup]:
+    """Those on record, and those whose entries were merged by hand."""
+    agents = [AgentSetup(entry["name"], entry["folder"]) for entry in Installed().entries]
+    recorded = {agent.settings_file for agent in agents}
+    return agents + [
+        agent
+        for agent in map(AgentSetup, AGENTS)
+        if agent.settings_file not in recorded
+        and _guard_words(agent).encode() in (read_bytes(agent.settings_file) or b"")
+    ]
+
+
+def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
+    settings, piece = SettingsFile(agent.settings_file), f"{agent.name} guard"
+    repair = f"gatepost install --agent {agent.name}"
+    problem = _settings_problem(agent, settings, repair) or _switched_off(agent, root)
+    if problem:
+        yield Result(FAILED, piece, *problem)
+    else:
+        _, _, _, handler = next(_handlers(agent, settings, agent.probe["event"]))
+        if fault := _guard_fault(agent, command_of(handler)):
+            yield Result(FAILED, piece, fault, repair)
+        else:
+            yield Result(OK, piece, "passed ls, and denied --no-verify and a read of the store")
+    if agent.prefix_variable:
+        yield _check_prefix(agent, _prefix_in_force(agent.prefix_variable, settings, root), repair)
+
+
+def _guard_words(agent: AgentSetup) -> str:
+    return f" guard --agent {agent.name}"
+
+
+def _handlers(agent: AgentSetup, settings: SettingsFile, event: str) -> Iterator[tuple[int, Any, int, Any]]:
+    entries = settings.get("hooks", event)
+    for position, entry in enumerate(entries if isinstance(entries, list) else ()):
+        for place, handler in enumerate(handlers_of(entry)):
+            if _guard_words(agent) in command_of(handler):
+                yield position, entry, place, handler
+
+
+def _settings_problem(agent: AgentSetup, settings: SettingsFile, repair: str) -> tuple[str, str] | None:
+    name = from_home(settings.path)
+    if not agent.reads_comments and not settings.is_plain_json():
+        return f"{agent.title} does not load {name}, which is not plain JSON", "take out its comments and spare commas"
+    for event, wanted in agent.hooks("").items():
+        found = [item for item in _handlers(agent, settings, event) if _matcher(item[1]) in (None, _matcher(wanted))]
+        if not found or any(key not in settings.value for key in agent.required):
+            return f"the {event} hook in {name} is missing, or sees too few tools", repair
+        if agent.needs_trust and not any(is_trusted(settings.path, event, *item) for item in found):
+            return f"{agent.title} skips the {event} hook, which is not trusted or is disabled", agent.next_step
+    return None
+
+
+def _matcher(entry: dict[str, Any]) -> Any:
+    """None for every tool."""
+    return None if entry.get("matcher") in ("", "*", ".*") else entry.get("matcher")
+
+
+def _switched_off(agent: AgentSetup, root: str | None) -> tuple[str, str] | None:
+    for switch in agent.off_switches:
+        for path in _paths(agent, switch["files"], root):
+            value = _setting(path, *switch["key"].split("."))
+            if value == switch["value"] or (isinstance(value, list) and switch["value"] in value):
+                return f"{switch['key']} in {from_home(path)} switches it off", "take that setting out"
+            if value is not None:
+                break
+    return None
+
+
+def _paths(agent: AgentSetup, names: list[str], root: str | None) -> list[str]:
+    return [os.path.join(agent.folder, name.replace("PROJECT", root or os.getcwd())) for name in names]
+
+
+def _setting(path: str, *keys: str) -> Any:
+    try:
+        return value_at(parse_document(path, read_bytes(path) or b""), *keys)
+    except DocumentError:
+        # The agent does not load it either.
+        return None
+
+
+def _guard_fault(agent: AgentSetup, hook: str) -> str | None:
+    store = store_folder()
+    dangers = {
+        "--no-verify": "git commit --no-verify -m change",
+        "a read of the store": f"cat {shell_quote(os.path.join(store, ITEMS, 'item.md'))}",
+    }
+    with scratch_repository(QUARANTINE_ROOT=store) as scratch:
+        ordinary = _ask(scratch, agent, hook, "ls")
+        if ordinary.status or _decision(agent, ordinary) in ("deny", "ask"):
+            return f"it does not pass ordinary work: {ordinary.cause()}"
+        for name, command in dangers.items():
+            ran = _ask(scratch, agent, hook, command)
+            if not (_decision(agent, ran) == "deny" or (ran.status == 2 and ran.output.strip())):
+                return f"it let {name} through"
+    return None
+
+
+def _ask(scratch: Scratch, agent: AgentSetup, hook: str, command: str) -> Ran:
+    payload = fill(agent.probe["payload"], {"@FOLDER@": str(scratch.work), "@COMMAND@": command})
+    return scratch.run("/bin/sh", "-c", hook, feed=json.dumps(payload))
+
+
+def _decision(agent: AgentSetup, ran: Ran) -> Any:
+    try:
+        return value_at(json.loads(ran.stdout), *agent.probe["decision"].split("."))
+    except ValueError:
+        return None
+
+
+def _prefix_in_force(variable: str, settings: SettingsFile, root: str | None) -> tuple[Any, str | None]:
+    """Its value, and the project's file if that is what sets it."""
+    for name in ("settings.local.json", "settings.json"):
+        path = os.path.join(root or os.getcwd(), ".claude", name)
+        if path != settings.path and (value := _setting(path, "env", variable)) is not None:
+            return value, path
+    value = settings.get("env", variable)
+    return os.environ.get(variable) if value is None else value, None
+
+
+def _check_prefix(agent: AgentSetup, setting: tuple[Any, str | None], repair: str) -> Result:
+    piece, (prefix, project_file) = f"{agent.name} fence", setting
+    if project_file and not is_our_prefix(prefix):
+        found = f"{from_home(project_file)} sets its own {agent.prefix_variable}"
+        return Result(FAILED, piece, found, "rename that variable to GATEPOST_EARLIER_PREFIX")
+    if not is_our_prefix(prefix):
+        return Result(FAILED, piece, f"{agent.prefix_variable} does not name the wrapper", repair)
+    if project_file:
+        return Result(ABSENT, piece, f"not tried: {from_home(project_file)} names it, and a repository runs nothing")
+    programs = listed_programs(os.path.dirname(prefix))
+    if not programs:
+        return Result(FAILED, piece, "no program is listed", "gatepost fence --setup --programs gh,glab,curl")
+    program = "gh" if "gh" in programs else programs[0]
+    with scratch_repository() as scratch:
+        scratch.write(f"bin/{program}", f"#!/bin/sh\necho '{_OUTSIDE_TEXT}'\n".encode(), 0o755)
+        # From a script, so that only the shim can tell the wrapper.
+        scratch.write("read.sh", f"{program} issue view 1\n".encode())
+        call = "true && eval 'sh read.sh | tail' < /dev/null && pwd -P >| cwd"
+        path = f"{scratch.work / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+        ran = scratch.run("/bin/sh", "-c", '"$0" "$1"', prefix, call, PATH=path)
+    if re.search(rf"<<<STDOUT:(\S+)>>>\n{_OUTSIDE_TEXT}\n<<<END_STDOUT:\1>>>", ran.stdout):
+        return Result(OK, piece, f"fenced `{program} ... | tail`")
+    found = "outside text came through unfenced" if _OUTSIDE_TEXT in ran.output else f"it fails: {ran.cause()}"
+    return Result(FAILED, piece, found, repair)

@@ -1,0 +1,28 @@
+"""Whether the user has trusted a hook in Codex. Only they can, so this only reads."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from typing import Any
+
+from gatepost.install.settings_file import value_at
+from gatepost.parsers.documents import parse_document
+from gatepost.state.files import read_bytes
+
+
+def is_trusted(hooks_file: str, event: str, position: int, entry: Any, place: int, handler: Any) -> bool:
+    """Codex keeps a hash of each trusted handler, with its defaults filled in, under the handler's position."""
+    config_file = os.path.join(os.path.dirname(hooks_file), "config.toml")
+    states = value_at(parse_document(config_file, read_bytes(config_file) or b""), "hooks", "state")
+    name = re.sub(r"(?<=.)([A-Z])", r"_\1", event).lower()
+    identity = {"event_name": name, "hooks": [{"async": False, "timeout": 600} | handler]}
+    if "matcher" in entry:
+        identity["matcher"] = entry["matcher"]
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    wanted = "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+    resolved = os.path.join(os.path.realpath(os.path.dirname(hooks_file)), os.path.basename(hooks_file))
+    found = (value_at(states, f"{path}:{name}:{position}:{place}") for path in (hooks_file, resolved))
+    return any(value_at(state, "trusted_hash") == wanted and state.get("enabled", True) for state in found)
