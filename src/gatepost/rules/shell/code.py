@@ -68,6 +68,8 @@ class Program:
             STANDARD_INPUT
         ):
             self.code = command.stdin
+        elif name in ("make", "gmake"):
+            self.file = next(iter(Options(command.arguments, "-f --file").values("-f --file")), None)
         if self.code is None and self.file is None and (name in SHELLS or name in INTERPRETERS):
             self.file = next((each.target for each in command.redirects if each.operator == "<"), None)
 
@@ -115,7 +117,9 @@ class Origins:
         first, code = command.words[0], program.code
         # Where only the folder is substituted, the name still says what runs.
         substituted = first.sources and ("/" not in first or is_known(first))
-        if not is_known(command.name) or substituted or (first.glob and SOME_NAME not in first):
+        hidden_name = not is_known(command.name) or substituted or (first.glob and SOME_NAME not in first)
+        # Where the whole text is a download, its shell has been named for that.
+        if hidden_name and not (command.wrapper and self.of(command.wrapper.code)):
             yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
         for file in filter(None, (program.file, first if "/" in first else None)):
             origin = self._files.get(resolve_path(command.folder, file)) or self.of(file)

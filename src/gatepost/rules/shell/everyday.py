@@ -98,13 +98,14 @@ SUBCOMMANDS = {
     "twine": "check",
     "maturin": "build develop",
     **dict.fromkeys(
-        ("pre-commit", "prek", "lefthook"), "run install install-hooks validate-config validate-manifest validate sample-config version list"
+        ("pre-commit", "prek", "lefthook"),
+        "run install install-hooks validate-config validate-manifest validate sample-config version list",
     ),
     "go": "build test vet run fmt fix generate list doc env version mod work clean tool install get help",
     "cargo": """
         build b check c test t run r bench clippy fmt doc clean tree metadata fetch update fix nextest audit deny
         expand package vendor version search info init new remove rm generate-lockfile llvm-cov tarpaulin miri xtask
-        insta
+        insta install
     """,
     "rustup": "show which check toolchain|target|component/list",
     "bundle": ". install check list show info outdated lock update config/get|list audit",
@@ -160,7 +161,7 @@ _RUNTIMES = """
 
 
 def is_tool(name: str) -> bool:
-    return f" {name} " in TOOLS.replace("\n", " ")
+    return name in TOOLS.split()
 
 
 def is_everyday(command: Command) -> bool:
@@ -176,4 +177,4 @@ def is_everyday(command: Command) -> bool:
         return False
     words = subcommand_words(command) or [make_word(".")]
     entries = (entry.split("/") for entry in SUBCOMMANDS[program].split())
-    return arguments[-1:] == ["--help"] or any(len(words) >= len(e) and all(map(fits, e, words)) for e in entries)
+    return arguments[1:] == ["--help"] or any(len(words) >= len(e) and all(map(fits, e, words)) for e in entries)

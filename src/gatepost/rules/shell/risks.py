@@ -5,6 +5,7 @@ from __future__ import annotations
 from gatepost.model.finding import REVIEW
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.book import shell as book
+from gatepost.rules.shell.everyday import SUBCOMMANDS
 from gatepost.rules.shell.patterns import fits, matches, subcommand_words
 from gatepost.rules.shell.place import Objection, Place
 
@@ -215,7 +216,7 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
     program, arguments = program_of(command), command.own_arguments
     program = "mkfs" if program.startswith("mkfs.") else program
     rehearsal = any(word in _DRY_RUNS for word in arguments) and "--no-dry-run" not in arguments
-    if arguments[-1:] == ["--help"] and len(arguments) < 4 and not any(word[:1] == "-" for word in arguments[:-1]):
+    if program in SUBCOMMANDS and arguments[1:] == ["--help"]:
         return
     for rule, phrase, lines in RISKS:
         if program not in lines or (rehearsal and rule.verdict == REVIEW):
@@ -243,7 +244,7 @@ def is_rehearsal(command: Command) -> bool:
 
 def _holds(line: str, program: str, command: Command) -> bool:
     wanted, _, unless = line.partition(" !")
-    programs, *pattern = wanted.split()
+    programs, *pattern = wanted.split() or ["-"]
     if program not in programs.split("|") or (unless and matches([unless], command)):
         return False
     return matches(pattern, command, loosely=program != "git")

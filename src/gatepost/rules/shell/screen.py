@@ -125,7 +125,8 @@ def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Ob
         if UNKNOWN in path or not (place.in_project(path) or (command.transparent and command.code is not None)):
             yield Objection(book.UNFAMILIAR, "is a program outside the project")
         return
-    if command.transparent:
+    # A name that is not known has been blocked as dynamic code.
+    if command.transparent or not is_known(name):
         return
     if program.file is not None and not (name in SUBCOMMANDS and is_everyday(command)):
         path = resolve_path(command.folder, program.file)
