@@ -166,3 +166,17 @@ def test_a_near_miss_is_noted():
 def test_other_lockfiles():
     assert verdicts({"mix.lock": "b"}, {"mix.lock": "a"}) == REVIEW
     assert verdicts({"bun.lockb": b"\0\1"}) == {"deps.unreadable": "block"}
+
+
+@pytest.mark.parametrize("old", ["{}", "{broken"])
+def test_the_first_packages_bring_their_hosts(old):
+    (finding,) = judge({"package-lock.json": WRITERS["package-lock.json"]([package()])}, {"package-lock.json": old})
+    assert (finding.verdict, finding.details["hosts"]) == ("review", [HOST])
+
+
+@pytest.mark.parametrize("target", ["other@1.0.0", f"other@https://{HOST}/other.tgz"])
+def test_a_pnpm_edge_cannot_swap_a_package(target):
+    lock = WRITERS["pnpm-lock.yaml"]([package()]) + "\nsnapshots:\n  beta@1.0.0:\n    dependencies:\n      alpha: %s\n"
+    assert (
+        "alias" in blocks(judge({"pnpm-lock.yaml": lock % target}, {"pnpm-lock.yaml": lock % "1.0.0"}))["deps.source"]
+    )

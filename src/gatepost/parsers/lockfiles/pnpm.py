@@ -89,7 +89,8 @@ def _follow_edges(lock: Inventory, entry: dict[str, Any], *, is_project: bool) -
             target = str(edge["version"]).partition("(")[0]
             spec = str(edge.get("specifier", entry.get("specifiers", {}).get(installed, "")))
             real, version = _split_key(target)
-            if not version[:1].isdecimal() or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
+            is_package = version[:1].isdecimal() or "://" in version
+            if not is_package or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
                 real = installed
             is_declared = not is_project or unalias(installed, spec)[0] == real or bool(locate(spec))
             lock.add_alias(installed, real, declared=is_declared)

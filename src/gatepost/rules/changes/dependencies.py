@@ -75,8 +75,9 @@ def _compare(
         return
     if is_lock and not is_new and not signs and _is_own_release(change, inspection, earlier):
         return
-    hosts = sorted({short(origin(url).partition("/")[0]) for url in distinct_urls(new.urls)}) if is_new else []
-    notes = [f"a new lockfile, with {'the hosts ' + listing(hosts, 20) if hosts else 'no host named'}"] * is_new
+    lists_hosts = is_new or inspection.is_first
+    hosts = sorted({short(origin(url).partition("/")[0]) for url in distinct_urls(new.urls if lists_hosts else ())})
+    notes = ["a new lockfile"] * is_new + [f"hosts: {listing(hosts, 20)}"] * bool(hosts)
     notes += ["changed without its manifest"] * (is_lock and not is_new and not project.changed)
     kept, used = {p.identity for p in new.packages}, set().union(*(old.names for old in earlier))
     content: list[str | bytes] = ["+" + package.spelled_out() for package in inspection.fresh]

@@ -32,7 +32,7 @@ def hash_fault(package: Package, twins: list[Package], *, any_hash_will_do: bool
             if before or any_hash_will_do:
                 return LOST_HASH
             continue
-        fresh = digests.difference(*before) if before else set() if file else digests - known
+        fresh = digests.difference(*before) if before else set()
         algorithms = {algorithm for group in before for algorithm, _ in group}
         if any(algorithm in algorithms or any_hash_will_do for algorithm, _ in fresh):
             return "has an extra hash for the same version" if digests & known else NEW_HASH

@@ -41,7 +41,7 @@ class Inspection:
         self._known = facts(distinct_urls(url for old in earlier for url in old.urls)) if new.urls else set()
         self._judge_hosts = judge_hosts
         # A lockfile's first packages bring the registry's hosts with them.
-        self._is_first = self._is_lock and all(p.kind == PATH for old in earlier for p in old.packages)
+        self.is_first = self._is_lock and all(p.kind == PATH for old in earlier for p in old.packages)
         # Yarn rewrites its checksums along with its cache key. A few rewritten ones are something else.
         self._is_rehashed = all(old.hash_scheme != new.hash_scheme for old in earlier) and (
             2 * len(self.fresh) >= sum(map(is_hashed, new.packages)) or any(not old.hash_scheme for old in earlier)
@@ -52,7 +52,7 @@ class Inspection:
         for fault in sorted(new.faults.difference(*(old.faults for old in earlier))):
             yield TAMPERED, short(fault), fault, ""
         for url in distinct_urls(new.sources.difference(*(old.sources for old in earlier))):
-            if self._judge_hosts and not self._is_first and self._is_new(url, origin(url)):
+            if self._judge_hosts and not self.is_first and self._is_new(url, origin(url)):
                 yield SOURCE, f"a new source at {short(origin(url))}", repr(url), origin(url)
         for package in self.fresh:
             before = self._before.get(package.name, [])
@@ -148,7 +148,7 @@ class Inspection:
             is_forged = package.kind == REGISTRY and package.commit
             if is_forged and (not before or any(_same_commit(old, package) for old in before)):
                 name = name.partition("/")[0]
-            if self._judge_hosts and not (self._is_first and package.kind == REGISTRY) and self._is_new(url, name):
+            if self._judge_hosts and not (self.is_first and package.kind == REGISTRY) and self._is_new(url, name):
                 yield SOURCE, f"comes from a new host, {short(name)}", name
 
     def _is_new(self, url: Url, name: str) -> bool:
