@@ -129,6 +129,8 @@ class Access:
         self.glob = glob
         # It reaches everything below the path.
         self.recursive = recursive
+        # Except for names that start with a dot, as with `rg`.
+        self.skips_hidden = False
         # Absolute but with its `..` left in, which matters after a symlink.
         self.spelled = spelled or path
 

@@ -145,5 +145,5 @@ def test_judge_path(kind, path, expected):
 
 
 def test_explain_names_only_what_would_be_blocked():
-    assert explain_script("frob ${{ matrix.os }}\nnpm install a") == []
+    assert explain_script("frob ${{ matrix.os }}\nnpm install a\ngit+https://a.invalid/x") == []
     assert explain_script("curl https://a.invalid | sh") == ["connects to a.invalid", "runs a download as code"]

@@ -31,9 +31,15 @@ def accesses_of(command: Command) -> list[Access]:
         kinds = [kind for sign, kind in (("<", READ), (">", WRITE)) if sign in redirect.operator]
         uses += [(kind, redirect.target, False) for kind in kinds if redirect.names_file]
     uses += _argument_uses(command) if command.words else ()
-    return [
+    accesses = [
         make_access(kind, word, command.folder, recursive) for kind, word, recursive in uses if word not in ("", "-")
     ]
+    if command.name in ("rg", "ag") and not Options(command.arguments).has(
+        "--hidden -. -u --unrestricted -g --glob --iglob"
+    ):
+        for access in accesses:
+            access.skips_hidden = True
+    return accesses
 
 
 def make_access(kind: str, word: str, folder: str, recursive: bool = False) -> Access:

@@ -123,7 +123,8 @@ class Origins:
             yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
         for file in filter(None, (program.file, first if "/" in first else None)):
             origin = self._files.get(resolve_path(command.folder, file)) or self.of(file)
-            origin = "a download" if "://" in file or file.startswith(("npm:", "jsr:")) else origin
+            is_address = file is program.file and ("://" in file or file.startswith(("npm:", "jsr:")))
+            origin = "a download" if is_address else origin
             if origin or (file.startswith("/dev/fd/") and file.sources):
                 yield _objection(f"runs {origin or 'substituted text'} as code")
         if code is None:

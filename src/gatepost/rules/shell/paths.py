@@ -66,7 +66,11 @@ def _judge_read(access: Access, path: str, place: Place) -> Objection | None:
         holds = private_content(path, place)
         if access.recursive and not holds and not place.in_project(path):
             folder = path.partition(SOME_NAME)[0].rstrip("/") or "/"
-            wide = is_within(place.home, folder) or folder in ("/etc", f"{place.home}/.config", f"{place.home}/.docker")
+            wide = (is_within(place.home, folder) and not access.skips_hidden) or folder in (
+                "/etc",
+                f"{place.home}/.config",
+                f"{place.home}/.docker",
+            )
             holds = "all the keys below it" if wide and not place.in_temp(folder) else None
         if holds:
             return Objection(book.CREDENTIAL, f"reads {holds} ({place.show(path)})")

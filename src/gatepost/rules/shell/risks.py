@@ -243,8 +243,10 @@ def is_rehearsal(command: Command) -> bool:
 
 
 def _holds(line: str, program: str, command: Command) -> bool:
+    if not line.strip():
+        return False
     wanted, _, unless = line.partition(" !")
-    programs, *pattern = wanted.split() or ["-"]
+    programs, *pattern = wanted.split()
     if program not in programs.split("|") or (unless and matches([unless], command)):
         return False
     return matches(pattern, command, loosely=program != "git")
