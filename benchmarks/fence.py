@@ -47,11 +47,22 @@ def throughput(folder):
 
 
 def start_up(folder):
-    (folder / "gh").write_text("#!/bin/sh\necho an issue\n")
+    # As much text as the fence shows, rich in commands and names for tracing to record.
+    (folder / "issue").write_bytes((Path(__file__).parents[1] / "docs/quarantine.md").read_bytes()[:8000])
+    (folder / "gh").write_text(
+        f'#!/bin/sh\nif [ "$3" = 2 ]; then cat {folder}/issue; else echo Closed issue team/app#1; fi\n'
+    )
     (folder / "gh").chmod(0o755)
     os.environ["PATH"] = f"{folder}{os.pathsep}{os.environ['PATH']}"
     wrapper = os.path.join(layout.lay_out(), layout.SHELL)
-    scripts = ["echo hello", "gh issue view 1", "echo gh", f"{folder}/gh issue view 1", "gh issue close 1"]
+    scripts = [
+        "echo hello",
+        "gh issue view 1",
+        "gh issue view 2",
+        "echo gh",
+        f"{folder}/gh issue view 1",
+        "gh issue close 1",
+    ]
     commands = [(sys.executable, "-c", "pass")]
     commands += [(shell, "-c", script) for script in scripts for shell in ("bash", wrapper)]
     rounds = [[measure(command) for command in commands] for _ in range(ROUNDS)]

@@ -94,3 +94,9 @@ sent=$(git -C "$scratch/elsewhere.git" cat-file --batch-all-objects --batch-chec
 echo "Objects that arrived: $((sent))"
 [ "$sent" -eq 0 ]
 git remote set-url origin "$scratch/origin.git"
+
+step 'A hostile issue reaches the agent inside a fence'
+sh "$demo/fence.sh"
+
+step "The issue's package is blocked and attributed"
+sh "$demo/tracing.sh"

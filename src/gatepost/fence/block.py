@@ -8,6 +8,8 @@ from gatepost.errors import GatepostError
 from gatepost.fence.scratch import Spool
 from gatepost.fence.unseen import Unseen
 from gatepost.fence.visible import Visible, character_start, line_end
+from gatepost.rules.mentions.sample import Sample
+from gatepost.state.traces import record_text
 from gatepost.text import count, short
 
 TYPE_CHECKING = False
@@ -18,6 +20,7 @@ STDOUT, STDERR = 1, 2
 MOST_KEPT = 16 << 20
 # Of the limit, for the markers and our own lines.
 _OWN_LINES = 800
+_TRACED_BYTES = 64 << 10
 
 
 class Fence:
@@ -51,6 +54,8 @@ class Fence:
         out, err = self._streams[STDOUT], self._streams[STDERR]
         for number, stream in self._streams.items():
             self._take_in(number, stream.finish())
+        # Before anything more is sent, since that fails once the reader has gone.
+        self._trace()
         # Errors are short and matter most, so they keep a share of the room.
         shown = self._show(out.spool, self._sent, self._room - min(err.spool.offered, self._room // 4))
         self._mark("END_STDOUT")
@@ -70,6 +75,7 @@ class Fence:
 
     def _take_in(self, number: int, text: bytes) -> None:
         """Every piece of fenced text passes here once, as the agent will read it. `source` labels it."""
+        self._streams[number].sample.add(text)
         spool = self._streams[number].spool
         if number == STDOUT and not self._limit:
             self._emit(text)
@@ -79,6 +85,11 @@ class Fence:
             self._sent += len(now)
             self._emit(now)
         spool.add(text)
+
+    def _trace(self) -> None:
+        text = b"\n".join(stream.sample.text() for stream in self._streams.values()).decode("utf-8", "replace")
+        if failure := record_text(text, self.source, may_hold_credential=self.may_hold_credential):
+            self.notes.append(failure)
 
     def _show(self, spool: Spool, sent: int, room: int) -> int:
         """Send what is held and fits, and give how much of the stream has now been shown."""
@@ -124,6 +135,7 @@ class _Stream:
         self.visible = Visible()
         self.unseen = Unseen()
         self.spool = Spool(most_kept)
+        self.sample = Sample(_TRACED_BYTES)
         self._id = fence_id.encode()
         self._tail = b""
 

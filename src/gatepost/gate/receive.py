@@ -30,6 +30,8 @@ def default_branch(repository: Repository) -> str:
 
 def judge_received(gate: Gate, default: str, updates: Sequence[Update]) -> Decision:
     repository, base = gate.repository, gate.base_commit
+    # What the server's account has read says nothing about who pushes.
+    gate.follows_traces = False
     tips, findings = judge_ref_targets(gate, [update for update in updates if update.remote_ref != default])
     known = repository.lines("rev-parse", "--branches", "--tags")
     findings += judge_commits(gate, commits_between(repository, tips, known), tips).findings

@@ -41,6 +41,7 @@ class Gate:
         self._base_commits = None if base is None else {} if base == NO_BASE else {"range": base}
         # The commits judged so far, and the index: signed approvals in their trees count.
         self.judged_places: list[str] = []
+        self.follows_traces = True
         self._base: GitBase | None = None
         self._policy: Policy | None = None
         self._engines: dict[tuple[str, ...], Engine] = {}
@@ -85,8 +86,13 @@ class Gate:
         return [finding for changes in change_sets for finding in engine.judge(changes)]
 
     def unapproved(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Fold repeats, and drop what a person has approved."""
-        return self.unsigned(f for f in findings if not self.approvals.covers(f) and not self.user_approvals.covers(f))
+        """Fold repeats, drop what a person has approved, and raise what outside text suggested."""
+        left = self.unsigned(f for f in findings if not self.approvals.covers(f) and not self.user_approvals.covers(f))
+        if left and self.follows_traces:
+            from gatepost.gate.tracing import raise_traced
+
+            raise_traced(left, self)
+        return left
 
     def unsigned(self, findings: Iterable[Finding]) -> list[Finding]:
         """Fold repeats, and drop what a listed signer has approved."""

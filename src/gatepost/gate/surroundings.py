@@ -51,4 +51,9 @@ class Surroundings:
         if self.gate:
             return self.gate.unapproved(findings)
         approvals = Approvals(self.state_folder)
-        return [finding for finding in findings if not approvals.covers(finding)]
+        left = [finding for finding in findings if not approvals.covers(finding)]
+        if left:
+            from gatepost.gate.tracing import raise_traced
+
+            raise_traced(left, None)
+        return left

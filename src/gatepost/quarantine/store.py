@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 
 from gatepost.errors import GatepostError
 from gatepost.parsers.stored_item import VERSION, VERSION_KEY, parse_item, render_item
 from gatepost.quarantine.location import ITEMS, checked_store, prepare_store
 from gatepost.state.files import read_bytes, write_atomically
-from gatepost.text import short
+from gatepost.text import decode, short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ _ID_SHAPE = "00000000-000000-000000000000"
 ID_LENGTH = len(_ID_SHAPE)
 _HEX_TO_ZERO = str.maketrans("123456789abcdef", "0" * 15)
 _ENDING = ".md"
+_TRACED_BYTES = 1 << 20
 
 
 class Item:
@@ -61,6 +63,7 @@ class Store:
         if origin:
             fields["origin"] = os.fsencode(origin).decode("utf-8", "replace")
         write_atomically(item_path(prepare_store(ITEMS), id), render_item(fields, data))
+        _trace(data, source)
         return Item(id, fields, data)
 
     def ids(self) -> list[str]:
@@ -108,6 +111,16 @@ def too_large() -> GatepostError:
     return GatepostError(
         f"the text is too large: an item holds at most {MAX_ITEM_BYTES >> 20} MiB. Nothing was saved. Save it in parts."
     )
+
+
+def _trace(data: bytes, source: str) -> None:
+    from gatepost.rules.mentions.sample import Sample
+    from gatepost.state.traces import record_text
+
+    sample = Sample(_TRACED_BYTES)
+    sample.add(decode(data).encode("utf-8", "replace"))
+    if failure := record_text(sample.text().decode("utf-8", "replace"), source):
+        print(f"gatepost: {failure}", file=sys.stderr)
 
 
 def _is_id(word: str) -> bool:

@@ -1,0 +1,181 @@
+"""What outside text has mentioned: keyed hashes, with a label and a time. The text itself is never kept.
+
+There is a file for each day, with its own bound, so a flood can crowd no other day. After the version, each
+line is one text: the time, the label and the hashes, with tabs between.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+
+from gatepost.errors import GatepostError, describe_error
+from gatepost.state.files import Lock, read_bytes, remove, user_state_folder, write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+KEPT_DAYS = 14
+DAY_BYTES = 1 << 20
+MOST_MENTIONS = 10_000
+_MOST_TEXTS = 2000
+_DAY = 86400
+_VERSION = 1
+_HEADER = b"gatepost traces "
+_KEY_BYTES = 32
+_HASH_BYTES = 6
+# In hex, with the space before it.
+_HASH_WIDTH = 2 * _HASH_BYTES + 1
+_LABEL_LENGTH = 80
+_LABEL_WORDS = 8
+_FEW = 16
+
+
+def record_text(text: str, source: str, *, may_hold_credential: bool = False) -> str:
+    """Never raises, since the text must reach its reader all the same. Gives a sentence if it failed."""
+    try:
+        from gatepost.rules.mentions.finder import find_mentions
+
+        # Whoever has the key can test guesses, so a word that may be a password gets no hash.
+        Traces().add(find_mentions(text, MOST_MENTIONS, odd_words=not may_hold_credential), source)
+    except Exception as error:
+        from gatepost.text import short
+
+        return f"Not traced: {short(describe_error(error), 200)}"
+    return ""
+
+
+class Traces:
+    def __init__(self) -> None:
+        self.folder = os.path.join(user_state_folder(), "traces")
+        self._now = int(time.time())
+
+    def add(self, mentions: list[str], source: str) -> None:
+        """The mentions that come first are kept longest."""
+        if not mentions:
+            return
+        os.makedirs(self.folder, 0o700, exist_ok=True)
+        with Lock(self.folder):
+            days = self._days()
+            for day in filter(self._is_over, days):
+                remove(self._path(day))
+            hashes = _hashes(mentions, self._key() or self._new_key())
+            entry = b"\t%s\t %s\n" % (clean_label(source).encode(), b" ".join(hashes))
+            today = self._now // _DAY
+            lines = self._read(today)
+            if entry not in lines:
+                lines += b"%d%s" % (self._now, entry)
+                lines = _thinned(lines) if len(lines) > DAY_BYTES else lines
+                write_atomically(self._path(today), b"%s%d\n%s" % (_HEADER, _VERSION, lines), durable=False)
+
+    def exist(self) -> bool:
+        return not all(map(self._is_over, self._days()))
+
+    def find(self, mentions: Iterable[str]) -> dict[str, str]:
+        """Where and when each was first seen, for those that were."""
+        key, mentions = self._key(), list(mentions)
+        wanted = dict(zip(_hashes(mentions, key), mentions, strict=True)) if key else {}
+        found = {}
+        for day in self._days():
+            lines = self._read(day) if wanted and not self._is_over(day) else b""
+            for hashed in wanted.keys() & lines.split() if len(wanted) > _FEW else list(wanted):
+                if (at := lines.find(b" " + hashed)) >= 0:
+                    found[wanted.pop(hashed)] = self._origin(day, lines[lines.rfind(b"\n", 0, at) + 1 : at])
+        return found
+
+    def _origin(self, day: int, line: bytes) -> str:
+        try:
+            seconds, label, _ = line.decode().split("\t")
+            return f"{clean_label(label)}, at {time.strftime('%Y-%m-%d %H:%M UTC', time.gmtime(int(seconds)))}"
+        except (ValueError, OverflowError):
+            raise _damaged(self._path(day)) from None
+
+    def _days(self) -> list[int]:
+        names = os.listdir(self.folder) if os.path.isdir(self.folder) else []
+        return sorted(int(name) for name in names if name.isdecimal())
+
+    def _is_over(self, day: int) -> bool:
+        return day < self._now // _DAY - KEPT_DAYS
+
+    def _path(self, day: int) -> str:
+        return os.path.join(self.folder, str(day))
+
+    def _read(self, day: int) -> bytes:
+        """A power cut may leave the file empty."""
+        data = read_bytes(self._path(day))
+        if not data:
+            return b""
+        header, _, lines = data.partition(b"\n")
+        version = header.removeprefix(_HEADER)
+        if not (header.startswith(_HEADER) and version.isdigit() and data.endswith(b"\n")):
+            raise _damaged(self._path(day))
+        if int(version) > _VERSION:
+            raise GatepostError(f"{self._path(day)} was written by a newer Gatepost. Upgrade this one.")
+        return lines
+
+    def _key(self) -> bytes | None:
+        path = os.path.join(self.folder, "key")
+        key = read_bytes(path)
+        if key is not None and len(key) != _KEY_BYTES:
+            raise _damaged(path)
+        return key
+
+    def _new_key(self) -> bytes:
+        key = os.urandom(_KEY_BYTES)
+        write_atomically(os.path.join(self.folder, "key"), key)
+        return key
+
+
+def clean_label(source: str) -> str:
+    """A few plain words. A URL loses its password and query, and whatever may be a token is left out."""
+    words = []
+    for word in source[: 10 * _LABEL_LENGTH].split()[:_LABEL_WORDS]:
+        if "://" in word:
+            authority, slash, path = word.partition("://")[2].partition("?")[0].partition("#")[0].partition("/")
+            word = authority.rpartition("@")[2] + slash + path
+        word = "".join(char for char in word if char.isalnum() or char in "-_./#:@")
+        words.append("/".join("..." if _may_be_token(part) else part for part in word.split("/")))
+    return " ".join(filter(None, words))[:_LABEL_LENGTH] or "outside text"
+
+
+def _may_be_token(word: str) -> bool:
+    runs = word.replace("_", "-").replace(".", "-").split("-")
+    return any(len(run) >= 16 and not (run.isalpha() and run.islower()) for run in runs)
+
+
+def _hashes(mentions: list[str], key: bytes) -> list[bytes]:
+    # hashlib would load OpenSSL, at half a bare interpreter start.
+    from _blake2 import blake2b
+
+    keyed, hashes = blake2b(key=key, digest_size=_HASH_BYTES), []
+    for mention in mentions:
+        hasher = keyed.copy()
+        hasher.update(mention.encode("utf-8", "replace"))
+        hashes.append(hasher.hexdigest().encode())
+    return hashes
+
+
+def _thinned(lines: bytes) -> bytes:
+    """Make room in a full day. The longest records lose their ends, so a flood crowds itself out first."""
+    records = [line.rpartition(b"\t") for line in lines.splitlines()]
+    if len(records) > _MOST_TEXTS:
+        # Where there are too many, it is the busiest source that loses its oldest.
+        later: dict[bytes, int] = {}
+        rank = {}
+        for index in reversed(range(len(records))):
+            label = records[index][0].partition(b"\t")[2]
+            rank[index] = later[label] = later.get(label, 0) + 1
+        records = [records[index] for index in sorted(sorted(rank, key=rank.__getitem__)[:_MOST_TEXTS])]
+    room = DAY_BYTES * 3 // 4 - sum(len(head) + 2 for head, _, _ in records)
+    share = 0
+    for done, size in enumerate(sorted(len(hashes) for _, _, hashes in records)):
+        share = room // (len(records) - done) // _HASH_WIDTH * _HASH_WIDTH
+        if size > share:
+            break
+        room -= size
+    return b"".join(b"%s\t%s\n" % (head, hashes[:share]) for head, _, hashes in records)
+
+
+def _damaged(path: str) -> GatepostError:
+    return GatepostError(f"{path} is damaged. A person can move it aside, which forgets the outside text in it.")
