@@ -25,6 +25,7 @@ USAGE = Usage(
         Option("--all", "Every tracked file, for secret values and hidden characters."),
         Option("--format", "The report's format.", value="F", choices=list(FORMATS)),
         Option("--fail-on", "The mildest verdict that fails.", value="VERDICT", choices=("review", "block")),
+        Option("--backstop", "With --range, for CI: where A lists no signers, only secrets and tampering block."),
         Option("--suggest-exceptions", "With --all: print policy entries for what is found."),
     ],
 )
@@ -33,6 +34,8 @@ USAGE = Usage(
 def run(arguments: Arguments) -> int:
     source = arguments.one_of("--staged", "--range", "--patch", "--all")
     arguments.one_of("--format", "--suggest-exceptions")
+    if arguments.has("--backstop") and source != "--range":
+        raise USAGE.error("--backstop goes with --range")
     if arguments.has("--suggest-exceptions"):
         if source != "--all":
             raise USAGE.error("--suggest-exceptions goes with --all")
@@ -44,6 +47,10 @@ def run(arguments: Arguments) -> int:
     else:
         gate, outcome = _judge(source, arguments)
         _settle(gate, outcome)
+        if arguments.has("--backstop") and not gate.policy.signers:
+            from gatepost.gate.unsigned import ease_blocks
+
+            ease_blocks(outcome)
     write_report(outcome, arguments.value("--format"))
     return outcome.exit_code(arguments.value("--fail-on") or "review")
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from gatepost.model.finding import VERDICTS
 from gatepost.parsers.settings import SettingsError, check_key, read_settings
 from gatepost.parsers.ssh_keys import public_key
 from gatepost.rules.book import all_rules
+from gatepost.rules.pathmatch import exception_matcher
 
 
 def _strings(description: str) -> dict[str, Any]:
@@ -19,7 +21,21 @@ def _table(properties: dict[str, Any], **more: Any) -> dict[str, Any]:
 
 
 def policy_schema() -> dict[str, Any]:
-    """The policy's JSON Schema, which is also what `parse_policy` checks against."""
+    """The policy's JSON Schema, for editors. They see an unquoted `ci.workflow = ...` as the table that it is."""
+    schema = _flat_schema()
+    entries = schema["properties"]["rules"]["properties"]
+    verdict = {"$ref": "#/definitions/verdict"}
+    families: dict[str, dict[str, Any]] = {}
+    for id, rule in sorted(all_rules().items()):
+        family, _, name = id.partition(".")
+        entries[id] = families.setdefault(family, {})[name] = {"description": rule.summary, "allOf": [verdict]}
+    entries.update({family: {"anyOf": [verdict, _table(members)]} for family, members in families.items()})
+    heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Gatepost policy"}
+    return heading | schema | {"definitions": {"verdict": {"enum": list(VERDICTS)}}}
+
+
+def _flat_schema() -> dict[str, Any]:
+    """What `parse_policy` checks against, once every rule has one key."""
     rules = all_rules()
     names = sorted({*rules, *(rule.partition(".")[0] for rule in rules)})
     exception = _table(
@@ -54,11 +70,25 @@ def parse_policy(data: bytes) -> dict[str, Any]:
     settings = read_settings(data)
     if isinstance(settings.get("rules"), dict):
         settings["rules"] = _flatten(settings["rules"])
-    check_key("", settings, policy_schema())
+    check_key("", settings, _flat_schema())
     for number, signer in enumerate(settings.get("signers", ()), 1):
         if public_key(signer) is None:
             raise SettingsError(f"signers[{number}] must be the line of an SSH public key file")
+    for number, entry in enumerate(settings.get("exceptions", ()), 1):
+        if "path" in entry and not _is_pattern(entry["path"]):
+            raise SettingsError(f"exceptions[{number}].path must be one .gitignore pattern, with / between folders")
     return settings
+
+
+def _is_pattern(path: str) -> bool:
+    """A comment, a negation or a Windows path would match nothing, and nobody would know why."""
+    if re.search(r"^[#!]|\n|\\[^][*?#! ]", path):
+        return False
+    try:
+        exception_matcher(path)
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def _flatten(rules: dict[str, Any]) -> dict[str, Any]:
