@@ -109,9 +109,9 @@ class Change:
         if self._excerpts is None:
             self._excerpts = []
             if self.new:
-                text = _as_utf8(self.new)
+                text = as_utf8(self.new)
                 wide = b"\0" in self.new and b"\0" not in text
-                self._excerpts.append(Excerpt(text, [_as_utf8(p) for p in self.parents], binary=b"\0" in text))
+                self._excerpts.append(Excerpt(text, [as_utf8(p) for p in self.parents], binary=b"\0" in text))
                 if wide:
                     self._excerpts.append(Excerpt(self.new, self.parents, binary=True))
         return self._excerpts
@@ -126,7 +126,7 @@ class Change:
         """False for a merge result that git could have made alone: no line of its own, none lost."""
         if self.new is None or len(self.parents) < 2 or self.old_mode != self.new_mode or self.oversize:
             return True
-        result, *parents = (_tally(_as_utf8(data).split(b"\n")) for data in (self.new, *self.parents))
+        result, *parents = (_tally(as_utf8(data).split(b"\n")) for data in (self.new, *self.parents))
         return any(n > sum(parent.get(line, 0) for parent in parents) for line, n in result.items()) or any(
             line not in result and all(line in parent for parent in parents) for line in parents[0]
         )
@@ -150,7 +150,7 @@ class Change:
         return pieces or [b"=" + (self.new or b"")]
 
     def _significant_lines(self, data: bytes | None) -> list[bytes]:
-        lines = [line for line in _as_utf8(data or b"").split(b"\n") if line.strip()]
+        lines = [line for line in as_utf8(data or b"").split(b"\n") if line.strip()]
         if not self.name.endswith((".yml", ".yaml")):
             return lines
         # Inside a block scalar a comment is indented, and may be expanded or written out.
@@ -180,7 +180,7 @@ class ChangeSet:
         return self._changes.get(path)
 
 
-def _as_utf8(data: bytes) -> bytes:
+def as_utf8(data: bytes) -> bytes:
     if b"\0" in data:
         text = decode(data)
         if "\0" in text:

@@ -52,12 +52,12 @@ def parse_document(path: str, data: bytes, kind: str | None = None) -> Any:
 
         # Markers can be valid YAML, so they are looked for first.
         text = decode(data)
-        _refuse_conflict(text)
+        refuse_conflict(text)
         return parse_yaml(text)
     try:
         return _parse_toml(data) if kind == "toml" else _parse_json(data)
     except DocumentError:
-        _refuse_conflict(decode(data))
+        refuse_conflict(decode(data))
         raise
 
 
@@ -70,7 +70,7 @@ def canonical(value: Any) -> str:
     return repr(value)
 
 
-def _refuse_conflict(text: str) -> None:
+def refuse_conflict(text: str) -> None:
     start = ("\n" + text).find("\n<<<<<<<")
     if start >= 0 and "\n>>>>>>>" in text:
         raise DocumentError("it has merge conflict markers", text.count("\n", 0, start) + 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from gatepost.parsers.documents import DocumentError, _refuse_conflict
+from gatepost.parsers.documents import DocumentError, refuse_conflict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _SMALL_FILE_BYTES = 20_000
 def read_inventory(module: str, path: str, data: bytes) -> Inventory:
     """`module` is as in `lockfiles.npm`, and `data` is UTF-8 with LF line ends. Raises `DocumentError`."""
     if b"<<<<<<<" in data:
-        _refuse_conflict(data.decode("utf-8", "replace"))
+        refuse_conflict(data.decode("utf-8", "replace"))
     if b"\0" in data:
         raise DocumentError("it is a binary file")
     try:

@@ -47,7 +47,7 @@ class Url:
     @property
     def owner(self) -> str:
         """The first part of the path: on a forge, the account."""
-        return _unquote(self.path[1:].partition("/")[0]).lower()
+        return unquote(self.path[1:].partition("/")[0]).lower()
 
     def __repr__(self) -> str:
         return f"<{self.scheme}://{self.host}{self.path}>"
@@ -145,7 +145,7 @@ def _assemble(scheme: str, authority: str, path: str) -> Url | None:
 
 
 def _normal_host(host: str) -> str:
-    host = _unquote(host).lower()
+    host = unquote(host).lower()
     if not host.isascii():
         import unicodedata
 
@@ -175,7 +175,7 @@ def _ipv4(host: str) -> str | None:
 def _normal_path(path: str) -> str:
     parts: list[str] = []
     for part in path.split("/"):
-        plain = _unquote(part)
+        plain = unquote(part)
         if plain == "..":
             del parts[-1:]
         elif plain not in ("", "."):
@@ -183,7 +183,7 @@ def _normal_path(path: str) -> str:
     return "/" + "/".join(parts) if parts else ""
 
 
-def _unquote(text: str) -> str:
+def unquote(text: str) -> str:
     if "%" not in text:
         return text
     head, *pieces = text.encode("utf-8", "replace").split(b"%")

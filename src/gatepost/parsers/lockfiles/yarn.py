@@ -13,7 +13,7 @@ from gatepost.parsers.javascript_packages import (
     unalias,
 )
 from gatepost.parsers.sources import locate
-from gatepost.parsers.urls import _unquote as unquote
+from gatepost.parsers.urls import unquote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

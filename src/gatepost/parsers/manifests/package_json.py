@@ -6,7 +6,7 @@ from gatepost.model.package import Inventory, Package
 from gatepost.parsers.documents import parse_document
 from gatepost.parsers.javascript_packages import TABLES, split_spec, unalias
 from gatepost.parsers.sources import locate
-from gatepost.parsers.urls import _unquote as unquote
+from gatepost.parsers.urls import unquote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

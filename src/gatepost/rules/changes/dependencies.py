@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.change import SYMLINK
-from gatepost.model.change import _as_utf8 as as_utf8
+from gatepost.model.change import SYMLINK, as_utf8
 from gatepost.model.package import PATH, Inventory
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.inventories import read_edit

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.change import _as_utf8 as as_utf8
+from gatepost.model.change import as_utf8
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.registries import read_registries
 from gatepost.rules.dependencies.files import format_of, readable, settings_syntax
