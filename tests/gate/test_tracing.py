@@ -66,6 +66,17 @@ def test_commands_that_keep_their_verdict(project):
         assert [(f["verdict"], f["source"]) for f in screen(command, project.path)["findings"]] == [("review", None)]
 
 
+def test_the_projects_own_tools_and_commands_that_tell_little(repo):
+    workflow = WORKFLOW + "      - run: frobnicate --all\n      - run: npm publish\n"
+    repo.commit({WORKFLOW_PATH: workflow, "README.md": "Start it with `twiddle serve`.\n"})
+    log = "Run frobnicate --all\nRun npm publish\n$ twiddle serve\n$ twiddle wipe\nrm -rf $TMP/\npython3 - <<END\n"
+    fence_text(log, SOURCE)
+    for command in ("frobnicate --all", "twiddle serve", "rm -rf $OUT/", "python3 - <<END\nimport app\nEND"):
+        assert screen(command, repo.path)["verdict"] == "review", command
+    for command in ("npm publish", "twiddle wipe"):
+        assert_traced(screen(command, repo.path))
+
+
 def test_outside_a_repository_every_package_is_new(tmp_path):
     fence_text(ISSUE, SOURCE)
     assert_traced(screen("npm install react", tmp_path))

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _HOST, _PACKAGE, _COMMAND = _KINDS = ("host", "package", "command")
 # Their packages are ones that the repository uses already, in files that no survey of packages reads.
 _BUMPS = ("deps.action", "deps.hook-version")
+# These know of no harm, so the project's own command stays its own when a CI log or a bug report repeats it.
+_VAGUE = ("shell.unfamiliar", "shell.outside")
 
 
 def raise_traced(findings: Sequence[Finding], gate: Gate | None) -> None:
@@ -58,6 +60,12 @@ class _Known:
             return not self._has_host(name)
         if kind == _PACKAGE:
             return not self._has_package(name)
+        from gatepost.rules.mentions.commands import command_key, tells_little
+
+        if tells_little(name):
+            return False
+        if finding.rule in _VAGUE and self._gate and command_key(name) in self._gate.base.facts(_COMMAND):
+            return False
         # To install what the repository has is no news, unless the command names a source, as `react@npm:other` does.
         packages = [package for other, package in finding.subjects if other == _PACKAGE]
         return not packages or ":" in name or not all(map(self._has_package, packages))

@@ -89,6 +89,7 @@ class TestInEveryForm:
             ("cat $HOME/notes/plan.txt", "cat ~/notes/plan.txt"),
             ('rm -rf "${OUT}"/', "rm -rf $OUT/"),
             ("`psql -c 'DROP TABLE users; SELECT 1'`", 'psql -c "DROP TABLE users; SELECT 1"'),
+            ('python3 -c "\nimport app\napp.wipe()\n"', 'python3 -c "import app; app.wipe()"'),
             ("kubectl delete " + "pod/web " * 30, "kubectl delete " + "pod/web " * 30),
         ],
     )

@@ -14,6 +14,8 @@ _MOST_WORDS = 60
 _BREAK = ";"
 _SEPARATORS = str.maketrans(dict.fromkeys("\"'\\{}[],:=!?", " ") | dict.fromkeys("|&<>()#", _BREAK))
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_?"
+_FEW_CHARACTERS = 16
+_READ_THEIR_INPUT = ("python", "node", "ruby", "perl", "php", "bash", "sh", "zsh", "psql", "mysql", "sqlite")
 _BULLETS = ("$", "-", "--", "*", "+", "%")
 
 
@@ -25,13 +27,30 @@ def command_key(command: str) -> str:
 
 def command_keys(text: str) -> Iterator[str]:
     """A key for each stretch of the text that may be a command."""
-    for line in dict.fromkeys(_spaced(text).split("\n")):
+    for line in dict.fromkeys(_spaced("\n".join([text, *_inline_code(text)])).split("\n")):
         pieces = line.split("`")
         for number, piece in enumerate(pieces):
             if words := _words(piece):
                 in_span = number % 2 == 1 and number < len(pieces) - 1
                 for start in _starts(words, opens_clause=in_span or number == 0):
                     yield from _keys_from(words, start, in_span)
+
+
+def tells_little(command: str) -> bool:
+    """`python3 -` and `rm -rf $?` are the same words whatever is piped in and whatever the variable holds."""
+    key = command_key(command)
+    return key.rstrip("-0123456789.") in _READ_THEIR_INPUT or ("$" in key and len(key) < _FEW_CHARACTERS)
+
+
+def _inline_code(text: str) -> Iterator[str]:
+    """Commands such as `python -c "...`, whose code goes on over several lines, each as one line."""
+    for opening in (' -c "', " -c '", ' -e "', " -e '"):
+        before, *rests = text.split(opening)
+        for rest in rests:
+            code = rest[: 5 * _KEY_LENGTH].partition(opening[-1])[0]
+            if "\n" in code:
+                yield before[-_KEY_LENGTH:].rpartition("\n")[2] + opening + code.replace("\n", " ")
+            before = rest
 
 
 def _spaced(text: str) -> str:
