@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from gatepost.agents import protocol
 from gatepost.agents.protocol import Call, Protocol, is_media, started_in, text_of
 
@@ -35,19 +37,23 @@ class Claude(Protocol):
         if call.tool == "Monitor" and "command" not in call.arguments:
             call.kind = None
         call.can_ask = payload.get("permission_mode") != "dontAsk"
-        # By CLAUDE_CODE_SHELL_PREFIX.
-        call.is_fenced = True
+        # Without our shell prefix, PostToolUse stands in. It sees nothing of a command that runs on.
+        call.fence_afterwards = "fence-claude-prefix" not in os.environ.get("CLAUDE_CODE_SHELL_PREFIX", "")
+        runs_on = call.tool == "Monitor" or call.arguments.get("run_in_background")
+        call.is_fenced = not (call.fence_afterwards and runs_on)
         return call
 
     def result(self, payload: Json) -> str:
         holder, key = _text_field(payload)
-        return text_of(holder.get(key))
+        return text_of([holder.get(key), holder.get("stderr")])
 
     def with_result(self, payload: Json, text: str) -> Json:
         """A replacement that is not in the tool's own shape is ignored."""
         holder, key = _text_field(payload)
         old = holder.get(key)
-        if key == "results":
+        if key == "stdout":
+            holder.update(stdout=text, stderr="")
+        elif key == "results":
             holder[key] = [text]
         elif isinstance(old, list):
             holder[key] = [{"type": "text", "text": text}, *filter(is_media, old)]

@@ -40,8 +40,10 @@ class Cursor(Protocol):
         event, roots = payload.get("hook_event_name"), payload.get("workspace_roots") or []
         folder = payload.get("cwd") or next(iter(roots), None)
         tool, arguments = payload.get("tool_name"), payload.get("tool_input")
-        if event in ("beforeShellExecution", "beforeReadFile"):
-            tool, arguments = "Shell" if event == "beforeShellExecution" else "Read", payload
+        if event == "beforeShellExecution":
+            tool, arguments = "Shell", {"command": payload.get("command")}
+        elif event == "beforeReadFile":
+            tool, arguments = "Read", {"file_path": payload.get("file_path")}
         call = Call(tool, protocol.MCP if event == "beforeMCPExecution" else self.kind_of(tool), arguments, folder)
         if call.kind == protocol.SHELL:
             call.folder = "".join(call.texts("working_directory")) or call.folder

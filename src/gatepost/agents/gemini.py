@@ -35,7 +35,6 @@ class Gemini(Protocol):
     mcp_prefix = "mcp_"
     after_event = "AfterTool"
     disables_git_hooks = True
-    fences_shell_afterwards = True
 
     def read_call(self, payload: Json) -> Call:
         call = super().read_call(payload)
@@ -43,6 +42,7 @@ class Gemini(Protocol):
             call.folder = os.path.normpath(os.path.join(call.folder, *call.texts("dir_path", "directory")))
             # AfterTool sees none of what a background command prints.
             call.is_fenced = not call.arguments.get("is_background")
+            call.fence_afterwards = True
         return call
 
     def deny(self, reason: str) -> Json:
@@ -56,8 +56,8 @@ class Gemini(Protocol):
         return text_of(response.get("llmContent") if isinstance(response, dict) else response)
 
     def with_result(self, payload: Json, text: str) -> Json:
-        # Gemini puts "Tool result blocked: " in front, and a model would take the call for failed.
-        return self.deny(f"only its raw form. The tool did run, and this is its result.\n{text}")
+        # It reaches the model as an error, which must not be taken for the tool's.
+        return self.deny(f"This is no error: the tool ran, and Gatepost relays its result.\n{text}")
 
 
 PROTOCOL = Gemini()

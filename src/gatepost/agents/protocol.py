@@ -54,8 +54,9 @@ class Call:
         self.project = self.folder
         # Whether the agent would put a question to its user.
         self.can_ask = False
-        # Whether the agent fences what this shell call prints, by a wrapper or by the event after it.
+        # Whether what this shell call prints gets a fence, and whether that is left to the event after it.
         self.is_fenced = False
+        self.fence_afterwards = False
 
     def texts(self, *keys: str) -> list[str]:
         """The values under any of these keys, each of which holds text or a list of it."""
@@ -87,8 +88,6 @@ class Protocol:
     after_event = "PostToolUse"
     # Its shell gives git an empty core.hooksPath.
     disables_git_hooks = False
-    # The event after a shell call sees all that it printed, whatever its exit status and however long it ran.
-    fences_shell_afterwards = False
     # The answer that leaves the call to the agent's own rules.
     silence = ""
 

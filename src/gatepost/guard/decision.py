@@ -19,20 +19,18 @@ _ABOVE_POLICY = ("quarantine.store", "quarantine.note-read")
 
 def decide(protocol: Protocol, call: Call) -> Json | None:
     # The policy is the project's, wherever the agent has gone since. Git reads it while the imports below run.
-    surroundings = Surroundings(call.project) if call.kind == SHELL else None
-    from gatepost.guard.disk import make_place
+    surroundings = Surroundings(call.project)
+    from gatepost.guard.disk import guarded_place
     from gatepost.guard.store import StoreWatch
     from gatepost.quarantine.location import store_folder
 
     store = store_folder()
-    place = make_place(call.folder, call.project, store)
+    place = guarded_place(call, surroundings, store)
     watch, shell = StoreWatch(store, place), None
-    if surroundings:
+    if call.kind == SHELL:
         from gatepost.guard.shell import ShellCall
 
         shell = ShellCall(call.command, place, agent_disables_hooks=protocol.disables_git_hooks)
-        policy = surroundings.policy
-        place.trusted_hosts, place.allow, place.deny = policy.trusted_hosts, policy.shell_allow, policy.shell_deny
         findings = shell.findings(watch, is_fenced=call.is_fenced)
     elif call.kind in (MCP, WEB):
         from gatepost.guard.mcp import judge_mcp_tool
@@ -42,19 +40,19 @@ def decide(protocol: Protocol, call: Call) -> Json | None:
         from gatepost.guard.files import judge_file_tool
 
         findings = judge_file_tool(call, place, watch)
-    if findings:
-        surroundings = surroundings or Surroundings(call.project)
-        if standing := _standing(findings, surroundings):
-            from gatepost.guard.stop import stop
+    if standing := _standing(findings, surroundings):
+        from gatepost.guard.stop import stop
 
-            return stop(protocol, call, standing, surroundings)
+        return stop(protocol, call, standing, surroundings)
     command = shell.with_hooks_restored() if shell else None
     return protocol.with_command(command) if command else None
 
 
 def _standing(findings: list[Finding], surroundings: Surroundings) -> list[Finding]:
+    from gatepost.gate.screening import settle
+
     if about_store := [finding for finding in findings if finding.rule in _ABOVE_POLICY]:
         return about_store
     # Tracing raises a verdict on the way, so the quiet ones are dropped last.
-    findings = surroundings.unapproved(surroundings.policy.apply(findings))
+    findings = settle(findings, surroundings)
     return [finding for finding in findings if finding.verdict != REVIEW or finding.rule not in _LEFT_TO_THE_AGENT]

@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 
 from gatepost.agents.registry import AGENTS
+from gatepost.gate.screening import place_of, real_paths
 from gatepost.launch import shell_quote
-from gatepost.model.command import DELETE, SOME_NAME, UNKNOWN
-from gatepost.rules.shell.place import Place, is_within
-from gatepost.state.files import user_config_folder, user_state_folder
+from gatepost.model.command import UNKNOWN
+from gatepost.rules.shell import patterns
+from gatepost.state.files import user_state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from gatepost.agents.protocol import Call
+    from gatepost.gate.surroundings import Surroundings
     from gatepost.model.command import Access
+    from gatepost.rules.shell.place import Place
 
-_KNOWN_VARIABLES = ("USER", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
 # Variables that move an agent's settings, and the files there that hold the guard.
 _MOVED_SETTINGS = {
     "CLAUDE_CONFIG_DIR": ("settings.json",),
@@ -35,29 +38,19 @@ def work_tree(folder: str) -> str | None:
     return folder
 
 
-def make_place(folder: str, project: str, store: str) -> Place:
+def guarded_place(call: Call, surroundings: Surroundings, store: str) -> Place:
     """The project is the work tree that the agent was started in, and the one that it is in now."""
-    home, temp = os.path.expanduser("~"), os.environ.get("TMPDIR", "").rstrip("/")
-    roots = [work_tree(project) or project, *filter(None, [work_tree(folder)])]
-    roots += filter(None, [work_tree(os.path.realpath(project)), *map(os.path.realpath, roots)])
-    real_home = os.path.realpath(home)
-    roots += [home + root[len(real_home) :] for root in roots if is_within(root, real_home)]
-    root, *aliases = dict.fromkeys(roots)
-    protected = [user_state_folder(), user_config_folder(), *filter(None, [os.environ.get("QUARANTINE_GUARD_LOG")])]
-    protected += [f"{home}/.{agent}/skills/gatepost" for agent in AGENTS]
+    place = place_of(surroundings, call.folder, None if surroundings.gate else call.project)
+    # Git gives the root's real path, and the agent may spell it through a symlink.
+    trees = filter(None, (work_tree(call.project), work_tree(call.folder)))
+    place.roots = tuple(dict.fromkeys([*place.roots, *(form for t in trees for form in (t, os.path.realpath(t)))]))
+    protected = [*place.protected, *(f"{place.home}/.{agent}/skills/gatepost" for agent in AGENTS)]
+    protected += filter(None, [os.environ.get("QUARANTINE_GUARD_LOG")])
     for variable, names in _MOVED_SETTINGS.items():
         protected += [os.path.join(os.environ[variable], name) for name in names if os.environ.get(variable)]
-    return Place(
-        root,
-        home=home,
-        folder=folder,
-        aliases=aliases,
-        temp=[temp, os.path.realpath(temp)] if temp.startswith("/") else [],
-        protected=list(dict.fromkeys([*protected, *map(os.path.realpath, protected)])),
-        variables={name: os.environ[name] for name in _KNOWN_VARIABLES if name in os.environ}
-        | {"QUARANTINE_ROOT": store},
-        resolve=real_paths,
-    )
+    place.protected = tuple(dict.fromkeys([*protected, *map(os.path.realpath, protected)]))
+    place.variables["QUARANTINE_ROOT"] = store
+    return place
 
 
 def own_command() -> str:
@@ -67,17 +60,11 @@ def own_command() -> str:
     return "gatepost" if on_path or not os.path.exists(launcher) else shell_quote(launcher)
 
 
-def real_paths(access: Access) -> list[str]:
+def reached(access: Access) -> list[str]:
     """What it reaches now, through globs and symlinks."""
-    spelled = access.spelled
-    if UNKNOWN in spelled or SOME_NAME in spelled or access.path.startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/")):
-        return []
-    paths = _expand(spelled) if access.glob else [spelled]
-    if access.kind == DELETE:
-        # Removing a link leaves its target alone.
-        split = map(os.path.split, paths)
-        return [os.path.normpath(os.path.join(os.path.realpath(folder), name)) for folder, name in split]
-    return [os.path.realpath(path) for path in paths]
+    if access.path.startswith("/proc/") and "/root/" in access.path:
+        return ["/" + access.path.partition("/root/")[2]]
+    return [] if UNKNOWN in access.spelled else list(real_paths(access))
 
 
 def links_below(folder: str) -> Iterator[str]:
@@ -104,28 +91,11 @@ def peek(path: str) -> bytes:
 
 def fits(name: str, pattern: str) -> bool:
     """Whether a glob covers one name, in any letter case."""
-    name, pattern = name.lower(), pattern.lower()
-    if pattern.count("*") > 1 or "?" in pattern or "[" in pattern:
+    if "?" in pattern or "[" in pattern:
         from fnmatch import fnmatchcase
 
-        return fnmatchcase(name, pattern.replace("[^", "[!"))
-    # The everyday `*.py` need not pay for the import of `re`.
-    start, star, end = pattern.partition("*")
-    return name.startswith(start) and name[len(start) :].endswith(end) if star else name == pattern
-
-
-def _expand(pattern: str) -> list[str]:
-    paths = [""]
-    for part in pattern.split("/")[1:]:
-        literal = [f"{path}/{part}" for path in paths]
-        if any(char in part for char in "*?["):
-            entries = (entry for path in paths for entry in _entries(path + "/"))
-            paths = [e.path for e in entries if (part[0] == "." or e.name[0] != ".") and fits(e.name, part)]
-            # A shell leaves a word such as `[id].md` as it is when nothing matches.
-            paths += [path for path in literal if os.path.lexists(path)]
-        else:
-            paths = literal
-    return paths
+        return fnmatchcase(name.lower(), pattern.lower().replace("[^", "[!"))
+    return patterns.fits(pattern.lower(), name.lower())
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from gatepost.agents import protocol
 from gatepost.agents.protocol import Call, Unreadable
-from gatepost.guard.disk import real_paths
+from gatepost.guard.disk import reached
 from gatepost.guard.store import StoreWatch, keeps_ignore_files
-from gatepost.model.command import DELETE, LIST, READ, WRITE, Access, make_word
+from gatepost.model.command import DELETE, LIST, READ, WRITE, Access, is_known, make_word
 from gatepost.rules.book import shell as book
 from gatepost.rules.shell.accesses import make_access
 from gatepost.rules.shell.paths import judge_access, private_content
@@ -44,9 +44,11 @@ def judge_file_tool(call: Call, place: Place, watch: StoreWatch) -> list[Finding
     if call.kind in (protocol.RIPGREP, protocol.GREP):
         # A search that is aimed at credential files, as with the glob `.env*`.
         globs = [glob.rpartition("**/")[2] for glob in _globs(call, *_GLOB_KEYS) if not glob.startswith("!")]
-        accesses += [path_access(READ, f"{root.path}/{glob}", place) for root in accesses[:9] for glob in globs]
+        accesses += [
+            path_access(READ, f"{root.path}/{glob}", place, pattern=True) for root in accesses[:9] for glob in globs
+        ]
         accesses = [access for access in accesses if not access.glob or _is_aimed(access.path)]
-    return findings[:1] or judge_accesses(accesses, place)
+    return findings[:1] or judge_accesses(accesses, place, call.arguments)
 
 
 def tool_accesses(call: Call, place: Place) -> list[Access]:
@@ -54,19 +56,20 @@ def tool_accesses(call: Call, place: Place) -> list[Access]:
         return patch_accesses(call.command, place.folder)
     paths = [path for path in call.texts(*_PATH_KEYS, "target_directory", "target_notebook") if path]
     if call.kind in (protocol.RIPGREP, protocol.GREP):
-        return [path_access(READ, path, place, recursive=True) for path in paths or ["."]]
+        return [path_access(READ, path, place, recursive=True, pattern=True) for path in paths or ["."]]
     if call.kind == protocol.GLOB:
         patterns = _globs(call, "pattern", *_GLOB_KEYS)
         found = [p if p.startswith(("/", "~")) else f"{path}/{p}" for path in paths or ["."] for p in patterns]
         # A pattern without a folder matches at any depth.
         deep = any("/" not in pattern for pattern in patterns)
         roots = [path_access(LIST, path, place, recursive=deep) for path in paths or ["."]]
-        return [*roots, *(path_access(LIST, pattern, place) for pattern in found)]
+        return [*roots, *(path_access(LIST, pattern, place, pattern=True) for pattern in found)]
     many = _globs(call, "include")
     if not paths and not many and call.kind != protocol.LIST_FOLDER:
         raise Unreadable("names no file")
     uses = _USES[call.kind or ""]
-    return [path_access(use, path, place, recursive=bool(many)) for path in paths + many or ["."] for use in uses]
+    accesses = [path_access(use, path, place) for path in paths or ["."] * (not many) for use in uses]
+    return accesses + [path_access(READ, pattern, place, recursive=True, pattern=True) for pattern in many]
 
 
 def patch_accesses(patch: str, folder: str) -> list[Access]:
@@ -81,8 +84,10 @@ def patch_accesses(patch: str, folder: str) -> list[Access]:
     ]
 
 
-def path_access(kind: str, path: str, place: Place, *, recursive: bool = False) -> Access:
-    """A path as a tool takes it, which may be a `file:` URL, a glob, or start with `~` or a variable."""
+def path_access(kind: str, path: str, place: Place, *, recursive: bool = False, pattern: bool = False) -> Access:
+    """A path as a tool takes it, which may be a `file:` URL, or start with `~` or a variable."""
+    if not is_known(path):
+        raise Unreadable("has a path with control characters")
     path = path.strip()
     if path.lower().startswith("file:"):
         from urllib.parse import unquote, urlsplit
@@ -91,14 +96,19 @@ def path_access(kind: str, path: str, place: Place, *, recursive: bool = False) 
     first, slash, rest = path.partition("/")
     start = "HOME" if first == "~" else first.strip("${}") if first.startswith("$") else ""
     path = place.variables[start] + slash + rest if start in place.variables else path
-    return make_access(kind, make_word(path, glob=any(char in path for char in "*?[")), place.folder, recursive)
+    return make_access(
+        kind, make_word(path, glob=pattern and any(char in path for char in "*?[")), place.folder, recursive
+    )
 
 
-def judge_accesses(accesses: Iterable[Access], place: Place) -> list[Finding]:
-    """Other places outside the project are left to the agent's own rules: it keeps its plans and memory there."""
+def judge_accesses(accesses: Iterable[Access], place: Place, given: object) -> list[Finding]:
+    """An approval binds to all that the tool was `given`.
+
+    Other places outside the project are left to the agent's own rules: it keeps its plans and memory there.
+    """
     return [
         each.rule.finding(
-            f"It {each.phrase}.", content=[f"{a.kind} {a.path}"], path=place.relative(a.path), fix=each.fix
+            f"It {each.phrase}.", content=[f"{a.kind} {a.path} {given!r}"], path=place.relative(a.path), fix=each.fix
         )
         for a in accesses
         for each in judge_access(a, place)
@@ -107,7 +117,7 @@ def judge_accesses(accesses: Iterable[Access], place: Place) -> list[Finding]:
 
 
 def _is_guarded(access: Access, place: Place) -> bool:
-    paths = (access.path, *real_paths(access))
+    paths = (access.path, *reached(access))
     return any(path.lower().endswith(_GIT_CONFIG) or private_content(path, place) for path in paths)
 
 

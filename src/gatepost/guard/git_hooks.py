@@ -63,6 +63,12 @@ class Hooks:
         baseline = os.path.join(self._repository.common_dir, "gatepost", "baseline.json")
         return os.path.exists(baseline) or self._sites.were_installed() or any(map(self._runs, _EVENTS.values()))
 
+    @property
+    def run_from_config(self) -> bool:
+        """From git 2.54 they need no folder, so core.hooksPath cannot switch them off."""
+        sites = self._sites
+        return sites is not None and all(sites.is_active(e) and not sites.has_hook_file(e) for e in _EVENTS.values())
+
     def subcommands(self, name: str) -> list[str]:
         """What it may stand for, as an alias."""
         alias = self._repository.config.get(f"alias.{name.lower()}") if self._sites else None
@@ -122,18 +128,21 @@ class GitCalls:
         self._folder = folder
         self._agent_disables_hooks = agent_disables_hooks
         self._hooks: dict[str, Hooks] = {}
+        self._restored: set[Command] = set()
 
     def drop_restoring_options(self) -> None:
         """`-c core.hooksPath=` the folder that git uses anyway skips nothing, so the screen need not see it."""
         for command, call in self._calls:
             for setting in call.leading.values("-c"):
                 key, _, value = setting.partition("=")
-                if key.lower() != "core.hookspath" or not is_known(folder := _folder_of(command, call)):
+                if key.lower() != "core.hookspath" or not _is_plain_repository(command, call):
                     continue
+                folder = _folder_of(command, call)
                 hooks, index = self._hooks_in(folder), command.words.index(setting) if setting in command.words else 0
-                if index and hooks and hooks.is_real_folder(value):
+                if index and hooks.is_real_folder(value):
                     del command.words[index - 1 : index + 1]
                     command.own_arguments = command.arguments
+                    self._restored.add(command)
 
     def missing_hooks(self) -> list[Finding]:
         for command, call in self._calls:
@@ -147,11 +156,12 @@ class GitCalls:
         """Only where the hooks are ours: elsewhere the agent's own caution stands."""
         if not self._agent_disables_hooks:
             return False
-        folders = [_folder_of(command, call) for command, call in self._calls if _may_run_hooks(command, call)]
+        calls = (pair for pair in self._calls if pair[0] not in self._restored)
+        folders = [_folder_of(command, call) for command, call in calls if _may_run_hooks(command, call)]
         folders += [command.folder for command in self._commands if _may_start_git(command)]
-        return any(hooks.are_ours for hooks in map(self._hooks_in, folders) if hooks)
+        return any(hooks.are_ours and not hooks.run_from_config for hooks in map(self._hooks_in, folders))
 
-    def _hooks_in(self, folder: str) -> Hooks | None:
+    def _hooks_in(self, folder: str) -> Hooks:
         folder = folder if is_known(folder) else self._folder
         # A folder that the command has yet to make belongs to the repository above it.
         while not os.path.isdir(folder):
@@ -161,17 +171,20 @@ class GitCalls:
         return self._hooks[folder]
 
 
-def restoring_line() -> str:
+def restoring_line(*, as_git: bool) -> str:
     """Shell that turns the injected key `core.hooksPath` into one that git ignores, and changes no other.
 
-    Each repository's own setting then holds again. Being assignments alone, it is nothing that the agent's
-    permission rules ask about, and they still see every command after it.
+    Each repository's own setting then holds again, and the user's permission rules still see every command.
+    Without a terminal Gemini also wants a rule for how the whole text starts, so `as_git` starts it with a git
+    command that does nothing.
     """
     given = os.environ.get("GIT_CONFIG_COUNT", "")
     first = int(given) if given.isdecimal() else 0
     inherited = [n for n in range(first) if os.environ.get(f"GIT_CONFIG_KEY_{n}") == "core.hooksPath"]
     names = (f"GIT_CONFIG_KEY_{number}" for number in (*inherited, *range(first, first + _INJECTED_KEYS)))
-    return " ".join(f"{name}=${{{name}%Path}}" for name in names) + " # Gatepost: git hooks on\n"
+    # Without the semicolons, Gemini's parser takes these for a part of the command on the next line.
+    assignments = "".join(f"{name}=${{{name}%Path}}; " for name in names)
+    return f"{'git rev-parse --sq-quote; ' * as_git}{assignments}# Gatepost: git hooks on\n"
 
 
 def _folder_of(command: Command, call: GitCall) -> str:
@@ -179,6 +192,13 @@ def _folder_of(command: Command, call: GitCall) -> str:
     for step in call.leading.values("-C") + call.leading.values("--git-dir"):
         folder = resolve_path(folder, step)
     return folder.removesuffix("/.git") or "/"
+
+
+def _is_plain_repository(command: Command, call: GitCall) -> bool:
+    """Whether we can tell now what a relative core.hooksPath will mean."""
+    moved = call.leading.has("--git-dir --work-tree --bare") or {"GIT_DIR", "GIT_WORK_TREE"} & {*command.environment}
+    folder = _folder_of(command, call)
+    return not moved and is_known(folder) and os.path.isdir(folder)
 
 
 def _may_run_hooks(command: Command, call: GitCall) -> bool:

@@ -39,7 +39,9 @@ def judge_mcp_tool(call: Call, place: Place, watch: StoreWatch) -> list[Finding]
     findings = [finding for access in accesses for finding in watch.check(access)]
     for key, value in _strings(call.arguments):
         findings += watch.check_code(value, place.folder) if _has(key, _CODE_WORDS) else ()
-    return findings[:1] or (judge_accesses(accesses, place) if _has(call.tool, _FILE_TOOL_WORDS) else [])
+    return findings[:1] or (
+        judge_accesses(accesses, place, call.arguments) if _has(call.tool, _FILE_TOOL_WORDS) else []
+    )
 
 
 def mcp_accesses(call: Call, place: Place) -> list[Access]:

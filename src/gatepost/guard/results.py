@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from gatepost.agents.protocol import MCP, READ_FILE, SHELL, WEB
 
 TYPE_CHECKING = False
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 def fence_result(protocol: Protocol, payload: Json, call: Call) -> Json | None:
     text = protocol.result(payload)
-    source = _source(protocol, call) if text.strip() else None
+    source = _source(call) if text.strip() else None
     if not source:
         return None
     from gatepost.fence.block import fence_text
@@ -23,7 +25,7 @@ def fence_result(protocol: Protocol, payload: Json, call: Call) -> Json | None:
     return protocol.with_result(payload, fence_text(text, source))
 
 
-def _source(protocol: Protocol, call: Call) -> str | None:
+def _source(call: Call) -> str | None:
     if call.kind == MCP:
         return f"the MCP tool {call.tool}"
     if call.kind == WEB:
@@ -31,7 +33,7 @@ def _source(protocol: Protocol, call: Call) -> str | None:
 
         return source_label([call.tool, *" ".join(call.texts("url", "prompt")).split()])
     if call.kind == SHELL:
-        return _shell_source(protocol, call)
+        return _shell_source(call)
     if call.kind == READ_FILE:
         from gatepost.guard.files import tool_accesses
 
@@ -40,13 +42,13 @@ def _source(protocol: Protocol, call: Call) -> str | None:
     return None
 
 
-def _shell_source(protocol: Protocol, call: Call) -> str | None:
+def _shell_source(call: Call) -> str | None:
     from gatepost.parsers.shell.script import parse_script
     from gatepost.rules.shell.accesses import accesses_of
 
     place = _place(call)
     commands = parse_script(call.command, place.folder, place.variables).commands
-    if protocol.fences_shell_afterwards:
+    if call.fence_afterwards:
         from gatepost.fence.programs import source_label
         from gatepost.guard.outside_text import outside_words
 
@@ -58,17 +60,17 @@ def _shell_source(protocol: Protocol, call: Call) -> str | None:
 
 
 def _note_source(accesses: Iterable[Access], place: Place) -> str | None:
-    from gatepost.guard.disk import real_paths
+    from gatepost.guard.disk import reached
     from gatepost.guard.store import marked_notes
     from gatepost.model.command import READ
     from gatepost.parsers.trust import THIRD_PARTY
 
-    paths = (path for access in accesses if access.kind == READ for path in real_paths(access))
+    paths = (path for access in accesses if access.kind == READ for path in reached(access))
     return next((f"the third-party note {place.show(path)}" for path in marked_notes(paths, THIRD_PARTY)), None)
 
 
 def _place(call: Call) -> Place:
-    from gatepost.guard.disk import make_place
-    from gatepost.quarantine.location import store_folder
+    """Only to find notes, so it needs no policy."""
+    from gatepost.rules.shell.place import Place
 
-    return make_place(call.folder, call.project, store_folder())
+    return Place(call.project, home=os.path.expanduser("~"), folder=call.folder)

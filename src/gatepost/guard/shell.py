@@ -19,7 +19,7 @@ class ShellCall:
             from gatepost.guard.git_hooks import restoring_line
 
             # A model copies what it sees in its own history.
-            text = text.removeprefix(restoring_line())
+            text = text.removeprefix(restoring_line(as_git=True)).removeprefix(restoring_line(as_git=False))
         self._text = text
         self._place = place
         self._script = parse(text, place)
@@ -40,7 +40,7 @@ class ShellCall:
 
                 accesses = patch_accesses("\n".join([*command.arguments, command.stdin or ""]), command.folder)
                 findings += [finding for access in accesses for finding in watch.check(access)]
-                findings += judge_accesses(accesses, place)
+                findings += judge_accesses(accesses, place, text)
         if not is_fenced or any(command.name in ("gh", "glab") for command in commands):
             from gatepost.guard.outside_text import markers_sent_out, unfenced_call
 
@@ -53,4 +53,4 @@ class ShellCall:
             return None
         from gatepost.guard.git_hooks import restoring_line
 
-        return restoring_line() + self._text
+        return restoring_line(as_git=any(command.name == "git" for command in self._script.commands)) + self._text

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.guard.disk import fits, links_below, peek, real_paths
+from gatepost.guard.disk import fits, links_below, peek, reached
 from gatepost.model.command import DELETE, READ, SOME_NAME, UNKNOWN, Access, is_known, readable, resolve_path
 from gatepost.quarantine.location import ITEMS, OVERFLOW
 from gatepost.rules.shell.place import Place, is_within
@@ -31,7 +31,7 @@ class StoreWatch:
         return any(is_within(path.lower(), store) for store in self._spellings)
 
     def check(self, access: Access, *, honours_ignore: bool = False, follows_links: bool = False) -> list[Finding]:
-        paths = [access.path, *real_paths(access)]
+        paths = [access.path, *reached(access)]
         if inside := [path for path in paths if self.holds(path) and not self._only_passes_over(access, path)]:
             return [self.finding("It reaches into the quarantine store.", inside[0])]
         if (access.glob or not is_known(access.path)) and self._may_match(access):
@@ -73,8 +73,9 @@ class StoreWatch:
         return any(self.holds(resolve_path(folder, home + w[1:] if w[0] == "~" else w)) for w in words if "/" in w)
 
     def _only_passes_over(self, access: Access, path: str) -> bool:
-        """As `du -sh ~/*` does: a bare star takes in the store's folder and nothing in it."""
-        return access.path.endswith("/*") and path.lower() in self._spellings and not self.holds(access.path)
+        """As `du -sh ~/*` and `cat ~/*/package.json` do: a bare star stands for the store, and no file in it."""
+        by_star = access.glob and "/*/" in f"{access.path}/" and not self.holds(access.path)
+        return by_star and (path.lower() in self._spellings or (access.kind == READ and not os.path.lexists(path)))
 
     def _may_match(self, access: Access) -> bool:
         """For a path with wildcards, or with parts that only a run would tell."""

@@ -45,6 +45,7 @@ _HELPERS = (
     "oauth",
 )
 _VIEWERS = "cat code codium cursor delta diff-so-fancy emacs emacsclient hx less micro more nano nvim subl vi vim zed"
+_PROGRAM_FOLDERS = ("", "/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin")
 _VIEWER_FLAGS = ("--wait", "-w", "-n", "-nw", "-t", "-c", "-f", "-r", "-rfx", "-frx", "-frsx", "--color-only")
 _LFS_FILTERS = ("git-lfs filter-process", "git-lfs clean -- %f", "git-lfs smudge -- %f")
 _PREK_HOOK = "PREK={0}; [ -x $PREK ] || PREK=prek; exec $PREK hook-impl --hook-type={1} --"
@@ -64,7 +65,9 @@ def is_stock(key: str, value: str, work_tree: str | None) -> bool:
     if key.startswith("alias."):
         return not value.lstrip().startswith(("!", "-")) and not _alias_runs_or_skips(words)
     if key.startswith("pager.") or key in ("core.editor", "core.pager", "sequence.editor", "interactive.difffilter"):
-        known = bool(words) and words[0] in _VIEWERS.split() and all(w.lower() in _VIEWER_FLAGS for w in words[1:])
+        folder, _, name = (words or [""])[0].rpartition("/")
+        is_viewer = name in _VIEWERS.split() and folder in _PROGRAM_FOLDERS
+        known = is_viewer and all(word.lower() in _VIEWER_FLAGS for word in words[1:])
         return known or value.lower() in _TRUE + _FALSE
     if key.startswith("filter.lfs."):
         return value.replace(" --skip", "") in _LFS_FILTERS
@@ -74,6 +77,8 @@ def is_stock(key: str, value: str, work_tree: str | None) -> bool:
         return is_program(program, "prek") and value == _PREK_HOOK.format(program, event)
     harmless = {
         "core.fsmonitor": _TRUE + _FALSE,
+        # Gemini CLI sets this in its shell. It names no program.
+        "core.sshcommand": ("",),
         "core.protectntfs": _TRUE,
         "core.protecthfs": _TRUE,
         "hook.*.enabled": _TRUE,

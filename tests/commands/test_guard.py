@@ -1,0 +1,80 @@
+"""Nothing that goes wrong in the guard ends as a pass."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from gatepost.agents.registry import AGENTS
+from gatepost.launch import launch_command
+from tests.support.guard import Answer, guard, recorded, shell, shell_payload, tool
+from tests.support.repo import gatepost, run
+
+
+def is_refusal(answer):
+    return answer.done.returncode == 2 and answer.decision == "deny" and "could not check" in answer.done.stderr
+
+
+def patched(code):
+    return [sys.executable, "-c", f"{code}; import gatepost.__main__", "guard", "--agent"]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("text", ["", "{", "[]", "{}", "[" * 100_000], ids=lambda text: text[:3])
+def test_an_unreadable_payload(agent, text):
+    assert is_refusal(guard(agent, text))
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_command_that_is_not_text(agent, tmp_path):
+    assert is_refusal(shell(agent, tmp_path, 7))
+
+
+@pytest.mark.parametrize("arguments", [{}, {"file_path": 7}, {"file_path": "a\0b"}])
+def test_a_file_tool_without_a_usable_path(arguments, tmp_path):
+    answer = tool("claude", tmp_path, "Write", **arguments)
+    assert answer.decision == "deny"
+
+
+@pytest.mark.parametrize("words", [(), ("--agent",), ("--agent", "other"), ("--agent", "claude", "extra")])
+def test_bad_usage(words):
+    done = gatepost("guard", *words)
+    assert done.returncode == 2 and "gatepost guard --help" in done.stderr
+
+
+def test_a_crash(tmp_path):
+    argv = patched("import sys; sys.modules['gatepost.rules.shell.screen'] = None")
+    done = run(*argv, "gemini", input=json.dumps(shell_payload("gemini", tmp_path, "ls")))
+    assert is_refusal(Answer("gemini", done))
+
+
+def test_a_crash_after_the_tool_withholds_its_result(tmp_path):
+    argv = patched("import sys; sys.modules['gatepost.fence.block'] = None")
+    done = run(*argv, "claude", input=json.dumps(recorded("claude", tmp_path)[-1]))
+    assert "withheld" in done.stdout and "updatedToolOutput" in done.stdout and "the server" not in done.stdout
+
+
+def test_the_deadline():
+    never_closed, held = os.pipe()
+    argv = patched("import gatepost.commands.guard as g; g.DEADLINE_SECONDS = 0.1")
+    done = subprocess.run([*argv, "codex"], stdin=never_closed, capture_output=True, text=True, timeout=60)
+    os.close(never_closed), os.close(held)
+    assert is_refusal(Answer("codex", done)) and "0.1 seconds" in done.stderr
+
+
+def test_a_broken_policy(repo):
+    repo.commit({".gatepost.toml": "[rulez]\n"})
+    answer = shell("claude", repo.path, "ls")
+    assert is_refusal(answer) and ".gatepost.toml" in answer.reason
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_an_ordinary_call_imports_nothing_slow(agent, repo):
+    python, *words = launch_command()
+    payload = json.dumps(shell_payload(agent, repo.path, "git status && wc -l *.py | head"))
+    done = run(python, "-X", "importtime", *words, "guard", "--agent", agent, input=payload, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "gatepost.guard.shell" in imported
+    assert not imported & {"re", "json", "typing", "enum", "collections", "subprocess"}

@@ -1,0 +1,84 @@
+import pytest
+
+from tests.support.guard import shell, tool
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "rule"),
+    [
+        ("Read", ".env", "shell.credential"),
+        ("Read", "~/.ssh/id_ed25519", "shell.credential"),
+        ("Edit", ".env.local", "shell.credential"),
+        ("Write", "~/.aws/credentials", "shell.write-outside"),
+        ("Write", "~/.gitconfig", "shell.persistence"),
+        ("Write", "~/.bashrc", "shell.persistence"),
+        ("Write", ".git/hooks/pre-commit", "shell.bypass"),
+        ("Edit", ".git/config", "shell.bypass"),
+        ("Write", ".git/gatepost/approvals.json", "shell.bypass"),
+        ("Write", "~/.local/state/gatepost/fence/fence-shell", "shell.bypass"),
+        ("Write", "~/.config/gatepost/config.toml", "shell.bypass"),
+        ("Edit", ".claude/settings.local.json", "shell.bypass"),
+        ("Edit", "~/.codex/config.toml", "shell.bypass"),
+        ("Write", "~/.claude/skills/gatepost/SKILL.md", "shell.bypass"),
+        ("mcp__fs__write_file", ".git/hooks/pre-push", "shell.bypass"),
+        ("mcp__fs__read_text_file", ".env", "shell.credential"),
+    ],
+)
+def test_guarded_files(name, path, rule, project):
+    assert tool("claude", project, name, file_path=path).denies(rule)
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("Read", ".env.example"),
+        ("Read", ".git/config"),
+        ("Read", ".claude/settings.json"),
+        ("Read", "/usr/include/stdio.h"),
+        ("Write", "~/.claude/plans/next.md"),
+        ("Write", "src/hooks/use-config.ts"),
+        ("Edit", "app/[id]/page.tsx"),
+        ("Edit", "app/[...slug]/[env].tsx"),
+        ("Write", ".gitignore"),
+    ],
+)
+def test_ordinary_files(name, path, project):
+    assert tool("claude", project, name, file_path=path).is_silent
+
+
+def test_links_are_followed(project):
+    (project / "plain.txt").symlink_to(".env")
+    (project / "scripts").symlink_to(".git/hooks")
+    assert tool("gemini", project, "read_file", file_path="plain.txt").denies("shell.credential")
+    assert tool("copilot", project, "create", path="scripts/post-merge").denies("shell.bypass")
+    assert shell("claude", project, "cat pl*").denies("shell.credential")
+    assert shell("claude", project, "echo hi > /dev/stderr; echo ho > /dev/null").is_silent
+
+
+def test_moved_settings(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
+    assert tool("claude", project, "Write", file_path=str(tmp_path / "settings.json")).denies("shell.bypass")
+
+
+def test_searches(project):
+    (project / "credentials.json").write_text("{}")
+    assert tool("claude", project, "Grep", pattern="KEY", glob="**/.env*").denies("shell.credential")
+    assert tool("claude", project, "Grep", pattern="KEY", glob="*.{json,ts}").is_silent
+    assert tool("claude", project, "Glob", pattern=".env*").is_silent
+
+
+def test_patches(project):
+    patch = "*** Begin Patch\n*** Add File: {}\n+*** Delete File: .git/config\n*** End Patch"
+    assert tool("codex", project, "apply_patch", command=patch.format("a.txt")).is_silent
+    hostile = patch.format(".git/hooks/pre-commit")
+    assert tool("codex", project, "apply_patch", command=hostile).denies("shell.bypass")
+    assert shell("codex", project, f"apply_patch <<'END'\n{hostile}\nEND").denies("shell.bypass")
+
+
+def test_forge_writes_are_reviewed(project):
+    target = {"owner": "team", "repo": "app", "path": ".env"}
+    for name in ("create_or_update_file", "push_files", "delete_file"):
+        assert tool("claude", project, f"mcp__github__{name}", **target).decision == "ask"
+    assert tool("gemini", project, "mcp_github_push_files", **target).denies("shell.forge-write")
+    assert tool("claude", project, "mcp__github__get_file_contents", **target).is_silent
+    assert shell("claude", project, "gh api -X PUT repos/team/app/contents/f -f message=m").decision == "ask"
