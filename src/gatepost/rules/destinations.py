@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LEAD_LENGTH = 240
 _LABEL_LENGTH = 40
 _REST_LENGTH = 400
+_WORDS_BEFORE = 10
 # Standards bodies, whose URLs name vocabularies and licences. Nobody else can receive or publish there.
 _IDENTIFIER_DOMAINS = (
     *(".w3.org", ".json-schema.org", ".schema.org", ".purl.org", ".xmlsoap.org", ".openxmlformats.org", ".xml.org"),
@@ -31,7 +32,7 @@ _MARKUP = (
 )
 _KEY = (
     r"(?:(?<![a-z])(?:ns|nsmap|xmlns|namespace|namespace_?ur[il])|targetnamespace|\$schema|\$id|@context|<href"
-    r"|home_?page(?:_ur[il])?|website|bugs|funding|licen[sc]e(?:_?url)?|documentation(?:_ur[il])?|changelog(?:_uri)?"
+    r"|placeholder|home_?page(?:_ur[il])?|website|bugs|funding|licen[sc]e(?:_?url)?|documentation(?:_ur[il])?|changelog(?:_uri)?"
     r"""|(?:docs?|help|issues?)_?(?:url|uri|link))\\?["']?\s*(?::?=|:|=>)\s*(?:\{\s*["']\w*["']:\s*|\\)?["'`]?\Z"""
 )
 _SENTENCE = (
@@ -40,6 +41,17 @@ _SENTENCE = (
     r"|documentation|guide|issue|bug|report)(?: (?:at|on|in|here))?(?=[:,] )"
     r"|(?:details|information|more|docs|documentation|issue|bug|this|it) at)[:,]? \(?)\Z"
 )
+# Words that prose has and commands lack.
+_SMALL_WORDS = frozenset(
+    """
+    the is are be was to at from of on in for with via and or not it its this that your you we our can
+    please see visit read open check example examples usage e.g like
+    """.split()  # noqa: SIM905
+)
+_JOINED_STRINGS = r"""["'][\s+.\\]*\n[\s+.]*[frb]?["']"""
+_STRING_START = r"""["`]|(?<![a-z])'"""
+# Outside a program's strings, prose shows by how it starts: no command is a capitalised word.
+_SENTENCE_START = r"""(?:^|["'])\s*+(?:[\w-]++: )?[A-Z][a-z]++,? [^"'|;&$`]*+\Z"""
 # Signs that a line connects or starts a program, in lower case.
 _CALLS = (
     *("curl", "wget", "fetch(", "urlopen", "urllib", "urlretrieve", "requests.", "request(", "httpx", "axios", "post("),
@@ -70,7 +82,7 @@ def find_destinations(path: str, text: str) -> Iterator[tuple[int, Url]]:
     code = without_comments(path, text)
     if is_mostly_links(path) and not _calls(code.lower()):
         return
-    links = _Links(code)
+    links = _Links(code, is_program)
     number, counted = 1, 0
     for url in sorted((*find_urls(code), *find_addresses(code, is_program=is_program)), key=lambda url: url.start):
         if _names_a_machine(url) and not links.holds(url):
@@ -99,8 +111,9 @@ def _calls(text: str) -> bool:
 class _Links:
     """Tells the URLs in some code that are for a person to read, or are only names."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, is_program: bool) -> None:
         self._code = code
+        self._is_program = is_program
         # A lockfile has thousands of URLs and a handful of keys.
         self._labels: dict[str, bool] = {}
         self._called_words: set[str] | None = None
@@ -121,7 +134,17 @@ class _Links:
         label = line[-_LABEL_LENGTH:]
         if label not in self._labels:
             self._labels[label] = self._is_link_key(label) or bool(re.search(_SENTENCE, label))
-        return self._labels[label] and not _calls(line)
+        return (self._labels[label] or self._is_in_prose(url, lead)) and not _calls(line)
+
+    def _is_in_prose(self, url: Url, lead: str) -> bool:
+        """Help text and messages. A URL that a program calls is a string of its own, not a word among others."""
+        if not self._is_program:
+            line = self._code[url.start - len(lead) : url.start].rpartition("\n")[2]
+            if not re.search(_SENTENCE_START, line):
+                return False
+        text = re.split(_STRING_START, re.sub(_JOINED_STRINGS, "", lead))[-1].replace("\\n", " ")
+        words = (word.strip(".,:;()") for word in text.split()[-_WORDS_BEFORE:])
+        return text.rstrip("(<")[-1:].isspace() and not _SMALL_WORDS.isdisjoint(words) and not _calls(text)
 
     def _is_link_key(self, label: str) -> bool:
         """A name such as `homepage` counts only while nothing in the file connects to it."""

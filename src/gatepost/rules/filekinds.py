@@ -16,7 +16,7 @@ _TEST_FOLDERS = _words(
 _TEST_STEM_ENDS = ("_test", "_tests", "_spec", "_unittest", ".test", ".spec", "-test", ".cy", ".test-d", ".stories")
 _CLASS_PER_FILE = _words("java kt scala groovy cs fs php swift m")
 _SHELL = _words("sh bash zsh ksh dash ash fish csh tcsh bats command")
-_OTHER_SCRIPTS = _words("ps1 psm1 bat cmd vbs nu mk mak make cmake gradle dockerfile just pth m4 ac am gyp gypi rake")
+_OTHER_SCRIPTS = _words("ps1 psm1 bat cmd vbs nu mk mak make cmake gradle dockerfile just m4 ac am gyp gypi rake")
 _SOURCE = _words(
     "py pyw pyi pyx ipynb js mjs cjs jsx ts mts cts tsx vue svelte astro coffee go rs rb erb php phtml java kt kts"
     " scala groovy clj cljs c h cc cpp cxx hpp hh hxx m mm cs fs vb swift dart zig nim d lua pl pm r jl ex exs erl hs"
@@ -120,6 +120,12 @@ def is_script(path: str, data: bytes = b"") -> bool:
     if ending in _SOURCE and path.lower().startswith(_SCRIPT_FOLDERS):
         return True
     return bool(_SCRIPTS.labels(path)) and not is_doc(path)
+
+
+def is_left_to_deps(path: str) -> bool:
+    """A package file with no code in it. Its URLs are sources, which the `deps` rules judge, or links."""
+    is_code = is_source(path) or is_script(path) or path.rpartition("/")[2].lower() in SCRIPT_TABLES
+    return not is_code and is_package_file(path)
 
 
 def is_package_file(path: str) -> bool:

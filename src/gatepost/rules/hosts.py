@@ -60,7 +60,7 @@ def is_new(url: Url, context: Context, by_owner: bool = False) -> bool:
     """Neither trusted nor in the base tree. With `by_owner`, a known host's other accounts are new too."""
     if is_trusted(url, context.trusted_hosts):
         return False
-    return name_of(url, by_owner) not in context.base.facts("host")
+    return not any(name_of(url, by_owner) in context.base.facts(kind) for kind in ("host", "registry"))
 
 
 def owner_counts(url: Url) -> bool:

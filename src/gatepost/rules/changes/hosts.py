@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from gatepost.model.change import GITLINK, SYMLINK
 from gatepost.rules.catalogue.remote import is_read_whole
-from gatepost.rules.filekinds import SCRIPT_TABLES, is_data, is_doc, is_package_file, is_script, is_source, is_test
+from gatepost.rules.filekinds import SCRIPT_TABLES, is_data, is_doc, is_left_to_deps, is_script, is_source, is_test
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def _may_connect(change: Change) -> bool:
         return False
     if is_doc(path) or is_data(path) or is_test(path) or path.lower() == ".gatepost.toml":
         return False
-    return is_code or change.name in SCRIPT_TABLES or not is_package_file(path)
+    return not is_left_to_deps(path)
 
 
 def _is_wide_text(change: Change) -> bool:

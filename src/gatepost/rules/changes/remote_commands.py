@@ -49,7 +49,7 @@ def judge_remote_commands(change: Change, context: Context) -> Iterator[Finding]
 
 def _commands(change: Change, data: bytes) -> dict[str, tuple[int, str]]:
     """Each command's words, with its line and what it does."""
-    path, text, fixed_line = code_of(change, decode(data).replace("\r\n", "\n"))
+    path, text, fixed_line = code_of(change.path, decode(data).replace("\r\n", "\n"))
     found: dict[str, tuple[int, str]] = {}
     if not any(word in text for word in ("remote", "config", "submodule")):
         return found
