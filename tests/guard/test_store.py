@@ -21,6 +21,11 @@ cat ~/*/.ignore
 cat ~/quar{antine,x}/items/a.md
 cat "$BASE"/quarantine/items/a.md
 ls ~/quarantine
+ls ~user/quarantine
+echo ~/quarantine/*/*
+test -f ~/quarantine/items/a.md
+FILE=~/quarantine/items/a.md node show.js
+frobnicate -f$HOME/quarantine/items/a.md
 cd ~/quarantine
 cd .. && head quarantine/items/a.md
 D=~/quarantine; less $D/items/a.md
@@ -64,6 +69,7 @@ gatepost quarantine save --source 'not from ~/quarantine' --kind post --move not
 gatepost quarantine save --source s --kind post -- gh issue view 1
 gatepost quarantine sweep notes
 gatepost fence --page abc 2
+echo ~/quarantine
 echo 'The store is ~/quarantine/items'
 git commit -m 'Keep ~/quarantine/items private'
 gh pr create --title t --body 'Items live in ~/quarantine/items'

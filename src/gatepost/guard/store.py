@@ -26,6 +26,9 @@ class StoreWatch:
         self._place = place
         # In lower case, since a disk may ignore case.
         self._spellings = {store.lower(), os.path.realpath(store).lower()}
+        if is_within(store, place.home):
+            # The parser takes `~NAME` for /home/NAME, wherever home folders are.
+            self._spellings.add(f"/home/{place.variables['USER']}{store.removeprefix(place.home)}".lower())
 
     def holds(self, path: str) -> bool:
         return any(is_within(path.lower(), store) for store in self._spellings)
@@ -95,7 +98,7 @@ class StoreWatch:
         return False
 
     def _is_on_the_way(self, path: str) -> bool:
-        above = any(is_within(store, path.lower()) for store in self._spellings)
+        above = any(is_within(store.lower(), path.lower()) for store in (self._store, os.path.realpath(self._store)))
         return (above or self.holds(path)) and os.path.isdir(self._store)
 
     def _is_ignored(self) -> bool:

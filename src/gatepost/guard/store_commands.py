@@ -9,6 +9,7 @@ from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.shell.accesses import accesses_of, make_access
 from gatepost.rules.shell.code import Program
+from gatepost.rules.shell.file_programs import FILE_PROGRAMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def _routes(command: Command, accesses: list[Access], watch: StoreWatch, written
     elif not command.transparent and watch.check(make_access(LIST, ".", folder)):
         yield watch.finding("Its working folder is inside the quarantine store.", folder)
     options = Options(command.own_arguments, "-g --glob --iglob -e")
+    accesses = [*accesses, *(make_access(LIST, word, folder) for word in _other_paths(name, command))]
     for access in accesses:
         access.recursive |= _descends(name, command, options, access)
         yield from watch.check(
@@ -68,6 +70,16 @@ def _routes(command: Command, accesses: list[Access], watch: StoreWatch, written
         )
     for code in _code(name, command, written):
         yield from watch.check_code(code, folder)
+
+
+def _other_paths(name: str, command: Command) -> Iterator[str]:
+    """Words that the screen takes for no file, and that still lead to one."""
+    words = command.own_arguments
+    if name in ("echo", "printf", "test", "[", "[["):
+        yield from (word for word in words if word.glob or name not in ("echo", "printf"))
+    elif command.words and name not in FILE_PROGRAMS:
+        yield from (word[2:] for word in words if word[:1] == "-" and word[2:3] == "/")
+        yield from (value for value in command.environment.values() if "/" in value)
 
 
 def _is_ours(word: str) -> bool:
