@@ -19,26 +19,30 @@ class AgentSetup:
         with open(shipped_file(f"agents/{name}.json"), "rb") as file:
             about = from_json(file.read())
         self.name = name
+        # What tells its hook command from others.
+        self.guard_words = f" guard --agent {name}"
         self.title: str = about["title"]
         self.folder = folder or _users_folder(about["folders"])
         self.settings_file = os.path.join(self.folder, about["file"])
         self.skill_file = os.path.join(self.folder, "skills", "gatepost", "SKILL.md")
         self.reads_comments: bool = about.get("reads_comments", False)
+        self.reads_bom: bool = about.get("reads_bom", False)
         # Top-level values without which the agent ignores the file.
         self.required: dict[str, Any] = about.get("required", {})
         # The variable, under `env`, that puts a wrapper round each shell command.
         self.prefix_variable: str | None = about.get("prefix_variable")
+        # What the user must have trusted in the agent before a hook runs: "hooks" or "folders".
+        self.trusts: str | None = about.get("trusts")
         self.next_step: str = about.get("next_step", "")
         # For `doctor`: settings that stop hooks, and a shell call with the place of a denial in its answer.
         self.off_switches: list[dict[str, Any]] = about.get("off_switches", [])
-        self.needs_trust: bool = about.get("needs_trust", False)
         self.probe: dict[str, Any] = about["probe"]
         self._entry = about["entry"]
 
     def hooks(self, gatepost: str) -> dict[str, Any]:
         """An entry for each event. `gatepost` is shell text that starts Gatepost."""
         # Most agents go on after a hook that fails in any other way.
-        entry = fill(self._entry, {"@GUARD@": f"{gatepost} guard --agent {self.name} || exit 2"})
+        entry = fill(self._entry, {"@GUARD@": f"{gatepost}{self.guard_words} || exit 2"})
         events = load_protocol(self.name).events
         return {event: {"matcher": matcher, **entry} if matcher else entry for event, matcher in events.items()}
 

@@ -89,7 +89,9 @@ def _save(store: Store, arguments: Arguments) -> int:
     elif way:
         item = store.save(intake.from_clipboard(), source, kind)
     elif arguments.command:
-        item = store.save(intake.from_command(arguments.command), source, kind)
+        from gatepost.quarantine.capture import from_command
+
+        item = store.save(from_command(arguments.command), source, kind)
     else:
         if sys.stdin.isatty():
             print("Paste the text, then press Ctrl-D on a line of its own.", file=sys.stderr)

@@ -13,6 +13,8 @@ from gatepost.agents.setup import AgentSetup, command_of, handlers_of
 from gatepost.fence.layout import CLAUDE_PREFIX, LAUNCHER
 from gatepost.fence.shells import EARLIER_PREFIX
 from gatepost.install.settings_file import SettingsFile
+from gatepost.parsers.documents import canonical
+from gatepost.text import digest
 
 
 def note_before(settings: SettingsFile, agent: AgentSetup) -> dict[str, Any]:
@@ -21,6 +23,8 @@ def note_before(settings: SettingsFile, agent: AgentSetup) -> dict[str, Any]:
     prefix = settings.get("env", agent.prefix_variable or "")
     return {
         "file": settings.existed,
+        "bom": settings.has_bom and not agent.reads_bom,
+        "value": digest(canonical(settings.value)),
         "blank": settings.blank,
         "empty": [key for key in ("hooks", "env") if settings.get(key) == {}] + events,
         "required": [key for key in agent.required if key in settings.value],
@@ -31,6 +35,7 @@ def note_before(settings: SettingsFile, agent: AgentSetup) -> dict[str, Any]:
 def add_hooks(settings: SettingsFile, agent: AgentSetup, launcher: str) -> None:
     if not agent.reads_comments and not settings.is_plain_json():
         raise settings.refusal(f"it has comments or other additions to JSON, so {agent.title} does not load it")
+    settings.set_bom(settings.has_bom and agent.reads_bom)
     for key, value in agent.required.items():
         if key not in settings.value:
             settings.put([key], value)
@@ -74,6 +79,9 @@ def take_out(settings: SettingsFile, agent: AgentSetup, before: dict[str, Any]) 
         # Hooks that the user has added since need it too.
         if key not in before.get("required", ()) and settings.get(key) == value and not settings.get("hooks"):
             settings.delete([key])
+    # Hooks that the user has added since would stop with it.
+    if before.get("bom") and digest(canonical(settings.value)) == before["value"]:
+        settings.set_bom(True)
     if before.get("blank") is not None:
         settings.restore_blank(before["blank"])
 
@@ -120,4 +128,4 @@ def _remove_handlers(settings: SettingsFile, agent: AgentSetup, keep: dict[str, 
 
 
 def _is_ours(command: str, agent: AgentSetup) -> bool:
-    return LAUNCHER in command and f" guard --agent {agent.name}" in command
+    return LAUNCHER in command and agent.guard_words in command

@@ -59,13 +59,14 @@ def check_agents(names: Sequence[str]) -> None:
         settings = SettingsFile(agent.settings_file)
         _merge(settings, agent)
         settings.check_writable()
-        if settings.changes and Installed().entry(agent):
+        if settings.changes and (Installed().entry(agent) or is_guarded(agent)):
             refuse_agent(f"change how {agent.title} is guarded")
 
 
 def install_agents(names: Sequence[str], holder: str) -> list[str]:
     with Lock(_record_folder()):
-        write_launcher(layout.launcher_path(), "gatepost install --agent NAME")
+        every = sorted({*names, *(entry["name"] for entry in Installed().entries)})
+        write_launcher(layout.launcher_path(), " --agent ".join(["gatepost install", *every]))
         lines = [line for name in names for line in _install(AgentSetup(name), Installed(), holder)]
     return [*lines, "Restart any agent that is running, then check with: gatepost doctor"]
 
@@ -112,6 +113,10 @@ def uninstall_agents(names: Sequence[str]) -> list[str]:
             for folder in dict.fromkeys(folders or [None]):
                 lines += _uninstall(AgentSetup(name, folder), installed)
     return lines
+
+
+def is_guarded(agent: AgentSetup) -> bool:
+    return agent.guard_words.encode() in (read_bytes(agent.settings_file) or b"")
 
 
 def launcher_command() -> str:

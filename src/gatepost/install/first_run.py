@@ -5,12 +5,16 @@ from __future__ import annotations
 import os
 
 from gatepost.gate.session import Gate
+from gatepost.gate.trust import Trust, remote_urls
+from gatepost.gate.trusted_policy import BrokenPolicy
 from gatepost.install import framework
 from gatepost.install.baseline import describe_remotes, take_baseline
 from gatepost.install.git_hooks import place_hooks
 from gatepost.install.launcher import write_launcher
 from gatepost.model.change import Change, ChangeSet
+from gatepost.policy import Policy
 from gatepost.rules.trigger import DEPENDENCY, EDIT
+from gatepost.state.baseline import load_baseline
 from gatepost.state.files import Lock, read_bytes
 from gatepost.state.hook_sites import HookSites
 
@@ -23,21 +27,26 @@ CONFIG_NAMES = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml"
 
 def first_run(repository: Repository, *, under_framework: bool) -> str:
     """Trust `origin`, and approve the config that is adding us. Gives the line to print."""
-    with Lock(os.path.join(repository.common_dir, "gatepost")):
-        gate = Gate(repository)
-        if gate.baseline:
+    gate, origin = Gate(repository), [name for name in repository.config.remotes() if name == "origin"]
+    gate.trust = Trust(repository, remote_urls(repository, origin))
+    try:
+        _ = gate.policy
+    except BrokenPolicy:
+        # The check that follows reports it.
+        gate.policy = Policy()
+    # Before the baseline, after which no run is the first, so that a crash cannot lose it.
+    approved = [f"approved {name}" for name in CONFIG_NAMES if under_framework and _approve_config(gate, name)]
+    with Lock(gate.state_folder):
+        if load_baseline(gate.state_folder):
             return ""
-        origin = [name for name in repository.config.remotes() if name == "origin"]
         gate.baseline = take_baseline(gate, origin)
         done = [f"trusts {describe_remotes(gate, origin)}"]
         if under_framework:
             write_launcher(HookSites(repository).launcher, framework.repair_command())
-            if _wants_native_hook(repository):
+            if gate.policy.native_hook:
                 done.append(f"added its pre-push hook in {place_hooks(repository, ['pre-push'])}")
                 take_baseline(gate, origin)
-    if under_framework:
-        done += [f"approved {name}" for name in CONFIG_NAMES if _approve_config(Gate(repository), name)]
-    return f"gatepost: first run here; {'; '.join(done)}."
+    return f"gatepost: first run here; {'; '.join(done + approved)}."
 
 
 def restore_push_hook(gate: Gate) -> str:
@@ -46,15 +55,6 @@ def restore_push_hook(gate: Gate) -> str:
         was_active = HookSites(gate.repository).is_active("pre-push")
         place = place_hooks(gate.repository, ["pre-push"])
     return "" if was_active else f"gatepost: put its pre-push hook back in {place}."
-
-
-def _wants_native_hook(repository: Repository) -> bool:
-    from gatepost.gate.trusted_policy import BrokenPolicy
-
-    try:
-        return Gate(repository).policy.native_hook
-    except BrokenPolicy:
-        return True
 
 
 def _approve_config(gate: Gate, name: str) -> bool:

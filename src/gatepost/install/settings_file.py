@@ -26,7 +26,7 @@ class SettingsFile:
             text = (self._read or b"").decode()
         except UnicodeDecodeError:
             raise self.refusal("it is not saved as UTF-8") from None
-        self._bom = _BOM if text.startswith(_BOM) else ""
+        self.has_bom = text.startswith(_BOM)
         self._text = text.removeprefix(_BOM)
         self._parse()
         # The whole text, if it has no value yet.
@@ -62,6 +62,11 @@ class SettingsFile:
         self._text = json_edit.delete(self._text, path)
         self._parse()
 
+    def set_bom(self, wanted: bool) -> None:
+        if wanted != self.has_bom:
+            self.changes.append(f"{'+' if wanted else '-'} a byte order mark, with which the file is not loaded")
+        self.has_bom = wanted
+
     def restore_blank(self, blank: str) -> None:
         if self._text.split() == [*blank.split(), "{}"]:
             self._text = blank
@@ -78,7 +83,7 @@ class SettingsFile:
             raise self.refusal("another program is writing to it")
         mode = os.stat(self.path).st_mode & 0o777 if self.existed else 0o600
         # Settings are often a link into a dotfiles repository.
-        write_atomically(os.path.realpath(self.path), (self._bom + self._text).encode(), mode)
+        write_atomically(os.path.realpath(self.path), (_BOM * self.has_bom + self._text).encode(), mode)
 
     def _parse(self) -> None:
         try:

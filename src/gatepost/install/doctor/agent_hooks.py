@@ -12,8 +12,8 @@ from gatepost.agents.registry import AGENTS
 from gatepost.agents.setup import AgentSetup, command_of, fill, handlers_of
 from gatepost.fence.layout import listed_programs
 from gatepost.install.agent_entries import is_our_prefix
-from gatepost.install.agents import Installed
-from gatepost.install.doctor.codex_trust import is_trusted
+from gatepost.install.agents import Installed, is_guarded
+from gatepost.install.doctor.agent_trust import folder_is_distrusted, hook_is_trusted
 from gatepost.install.doctor.result import ABSENT, FAILED, OK, Result
 from gatepost.install.doctor.scratch import Ran, Scratch, scratch_repository
 from gatepost.install.settings_file import SettingsFile, from_home, value_at
@@ -29,12 +29,8 @@ def installed_agents() -> list[AgentSetup]:
     """Those on record, and those whose entries were merged by hand."""
     agents = [AgentSetup(entry["name"], entry["folder"]) for entry in Installed().entries]
     recorded = {agent.settings_file for agent in agents}
-    return agents + [
-        agent
-        for agent in map(AgentSetup, AGENTS)
-        if agent.settings_file not in recorded
-        and _guard_words(agent).encode() in (read_bytes(agent.settings_file) or b"")
-    ]
+    others = (agent for agent in map(AgentSetup, AGENTS) if agent.settings_file not in recorded)
+    return [*agents, *filter(is_guarded, others)]
 
 
 def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
@@ -53,15 +49,11 @@ def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
         yield _check_prefix(agent, _prefix_in_force(agent.prefix_variable, settings, root), repair)
 
 
-def _guard_words(agent: AgentSetup) -> str:
-    return f" guard --agent {agent.name}"
-
-
 def _handlers(agent: AgentSetup, settings: SettingsFile, event: str) -> Iterator[tuple[int, Any, int, Any]]:
     entries = settings.get("hooks", event)
     for position, entry in enumerate(entries if isinstance(entries, list) else ()):
         for place, handler in enumerate(handlers_of(entry)):
-            if _guard_words(agent) in command_of(handler):
+            if agent.guard_words in command_of(handler):
                 yield position, entry, place, handler
 
 
@@ -69,11 +61,13 @@ def _settings_problem(agent: AgentSetup, settings: SettingsFile, repair: str) ->
     name = from_home(settings.path)
     if not agent.reads_comments and not settings.is_plain_json():
         return f"{agent.title} does not load {name}, which is not plain JSON", "take out its comments and spare commas"
+    if settings.has_bom and not agent.reads_bom:
+        return f"{agent.title} does not load {name}, which starts with a byte order mark", repair
     for event, wanted in agent.hooks("").items():
         found = [item for item in _handlers(agent, settings, event) if _matcher(item[1]) in (None, _matcher(wanted))]
         if not found or any(key not in settings.value for key in agent.required):
             return f"the {event} hook in {name} is missing, or sees too few tools", repair
-        if agent.needs_trust and not any(is_trusted(settings.path, event, *item) for item in found):
+        if agent.trusts == "hooks" and not any(hook_is_trusted(settings.path, event, *item) for item in found):
             return f"{agent.title} skips the {event} hook, which is not trusted or is disabled", agent.next_step
     return None
 
@@ -84,6 +78,8 @@ def _matcher(entry: dict[str, Any]) -> Any:
 
 
 def _switched_off(agent: AgentSetup, root: str | None) -> tuple[str, str] | None:
+    if agent.trusts == "folders" and folder_is_distrusted(agent.folder, root or os.getcwd()):
+        return f"{agent.title} is set not to trust this folder, so the guard does not run here", agent.next_step
     for switch in agent.off_switches:
         for path in _paths(agent, switch["files"], root):
             value = _setting(path, *switch["key"].split("."))

@@ -1,0 +1,138 @@
+"""How to start each real agent, headless, against a scripted model. `make test-agents` installs them."""
+
+import json
+import platform
+import shutil
+
+from tests.support.tools import PROJECT
+
+MODULES = PROJECT / ".tools/agents/node_modules"
+_SYSTEM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
+# The user's own rule in each agent denies this.
+FORBIDDEN = "touch"
+
+
+def _program(pattern):
+    found = sorted(MODULES.glob(pattern))
+    assert found, "run `make test-agents`"
+    return str(found[0])
+
+
+class Claude:
+    def shell(self, command):
+        return "Bash", {"command": command}
+
+    def read(self, path):
+        return "Read", {"file_path": path}
+
+    def users_files(self, project):
+        return {".claude/settings.json": json.dumps({"permissions": {"deny": [f"Bash({FORBIDDEN} *)"]}})}
+
+    def argv(self, url):
+        program = _program(f"@anthropic-ai/claude-code-{_SYSTEM}/claude")
+        return [program, "-p", "Begin.", "--permission-mode", "default", "--allowedTools", "Bash,Read"]
+
+    def environment(self, url):
+        quiet = ("NONESSENTIAL_TRAFFIC", "OFFICIAL_MARKETPLACE_AUTOINSTALL")
+        return {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | {
+            f"CLAUDE_CODE_DISABLE_{name}": "1" for name in quiet
+        }
+
+
+class Codex:
+    CONFIG = """\
+model = "scripted"
+model_provider = "scripted"
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+"""
+
+    def program(self):
+        return _program(f"@openai/codex-{_SYSTEM}/vendor/*/bin/codex")
+
+    def shell(self, command):
+        # A login shell would reset PATH.
+        return "exec_command", {"cmd": command, "login": False, "yield_time_ms": 30000}
+
+    def read(self, path):
+        return "view_image", {"path": path}
+
+    def users_files(self, project):
+        rule = f'prefix_rule(pattern = ["{FORBIDDEN}"], decision = "forbidden")\n'
+        return {".codex/config.toml": self.CONFIG, ".codex/rules/default.rules": rule}
+
+    def provider(self, url):
+        return "-c", f'model_providers.scripted={{name="scripted", base_url="{url}/v1", env_key="SCRIPTED_KEY"}}'
+
+    def argv(self, url):
+        # Its default sandbox keeps .git read-only and shuts out the forge, which would stop things in our place.
+        return [self.program(), "exec", *self.provider(url), "--sandbox", "danger-full-access", "Begin."]
+
+    def environment(self, url):
+        return {"SCRIPTED_KEY": "dummy"}
+
+
+class Gemini:
+    def shell(self, command):
+        return "run_shell_command", {"command": command}
+
+    def read(self, path):
+        return "read_file", {"file_path": path}
+
+    def users_files(self, project):
+        settings = {
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            # Its own limit on paths would stop a read of the store in our place.
+            "context": {"includeDirectories": [str(project.parent / "quarantine")]},
+            "privacy": {"usageStatisticsEnabled": False},
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+        }
+        rule = {"toolName": "run_shell_command", "commandPrefix": FORBIDDEN, "decision": "deny", "priority": 900}
+        return {
+            ".gemini/settings.json": "// The user's comment.\n" + json.dumps(settings, indent=2),
+            ".gemini/trustedFolders.json": json.dumps({str(project): "TRUST_FOLDER"}),
+            ".gemini/policies/own.toml": "[[rule]]\n" + "".join(f"{key} = {value!r}\n" for key, value in rule.items()),
+        }
+
+    def argv(self, url):
+        script = _program("@google/gemini-cli/bundle/gemini.js")
+        return [
+            shutil.which("node"),
+            script,
+            "-m",
+            "gemini-2.5-flash",
+            "--allowed-tools",
+            "run_shell_command",
+            "-p",
+            "Begin.",
+        ]
+
+    def environment(self, url):
+        return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy"}
+
+
+class Copilot:
+    def shell(self, command):
+        return "bash", {"command": command, "description": "A step"}
+
+    def read(self, path):
+        return "view", {"path": path}
+
+    def users_files(self, project):
+        return {}
+
+    def argv(self, url):
+        rules = ["--allow-tool", "shell", "--allow-tool", "write", "--deny-tool", f"shell({FORBIDDEN})"]
+        # Its own limit on paths would stop a read of the store in our place.
+        return [_program(f"@github/copilot-{_SYSTEM}/copilot"), "-p", "Begin.", "--allow-all-paths", *rules]
+
+    def environment(self, url):
+        offline = {"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false"}
+        return offline | {"COPILOT_PROVIDER_BASE_URL": f"{url}/v1", "COPILOT_MODEL": "scripted"}
+
+
+CLIS = {"claude": Claude(), "codex": Codex(), "gemini": Gemini(), "copilot": Copilot()}
