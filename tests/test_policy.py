@@ -18,6 +18,7 @@ SECRET = {"Fixtures/old/key.txt": github_token()}
         ('[rules]\ncredential = "allow"\n"credential.token" = "block"', "block"),
         ('[[exceptions]]\npath = "fixtures/"\nreason = "r"', None),
         ('[[exceptions]]\npath = "fixtures/**/*.txt"\nrule = "credential"\nreason = "r"', None),
+        ('[[exceptions]]\npath = "./fixtures"\nreason = "r"', None),
         ('[[exceptions]]\npath = "fixtures/*.txt"\nreason = "r"', "block"),
         ('[[exceptions]]\npath = "fixtures/"\nrule = "hidden"\nreason = "r"', "block"),
         ('[[exceptions]]\nfingerprint = "0123"\nreason = "r"', "block"),
@@ -48,6 +49,10 @@ def test_a_policy_saved_on_windows(encoding):
         ('[[exceptions]]\npath = "a"', "needs a reason"),
         ('[[exceptions]]\nreason = "r"', "needs a path or a fingerprint"),
         ('[[exceptions]]\npath = "a"\nreason = " "', "must not be empty"),
+        *(
+            (f"[[exceptions]]\npath = '{path}'\nreason = 'r'", "one .gitignore pattern")
+            for path in ("tests\\keys", "keys\\", "!keys", "[z-a]")
+        ),
         ("a = " + "[" * 5000, "not valid TOML"),
     ],
 )

@@ -6,7 +6,7 @@ from gatepost.model.finding import ALLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from gatepost.model.finding import Finding, Verdict
@@ -27,13 +27,18 @@ class Policy:
         self.native_hook: bool = settings.get("native_hook", True)
         self.shell_allow: list[str] = settings.get("shell", {}).get("allow", [])
         self.shell_deny: list[str] = settings.get("shell", {}).get("deny", [])
+        # An old repository may have thousands, and as many findings. Those by path alone are under None.
+        self._by_fingerprint: dict[str | None, list[dict[str, str]]] = {}
+        for entry in self.exceptions:
+            self._by_fingerprint.setdefault(entry.get("fingerprint"), []).append(entry)
+        self._matchers: dict[str, Callable[[str], bool]] = {}
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
         """Set each finding's verdict, and drop those that are allowed or excepted."""
         kept = []
         for finding in findings:
             finding.verdict = self.rules.get(finding.rule) or self.rules.get(finding.family) or finding.verdict
-            if finding.verdict != ALLOW and not any(_covers(entry, finding) for entry in self.exceptions):
+            if finding.verdict != ALLOW and not (self.exceptions and self._is_excepted(finding)):
                 kept.append(finding)
         return kept
 
@@ -44,16 +49,17 @@ class Policy:
 
         return any(fnmatchcase(ref.removeprefix("refs/heads/"), pattern) for pattern in self.review_branches)
 
+    def _is_excepted(self, finding: Finding) -> bool:
+        return any(
+            entry.get("rule", finding.rule) in (finding.rule, finding.family)
+            and ("path" not in entry or (finding.path and self._matches(entry["path"], finding.path)))
+            for key in (finding.fingerprint, None)
+            for entry in self._by_fingerprint.get(key, ())
+        )
 
-def _covers(exception: dict[str, str], finding: Finding) -> bool:
-    if exception.get("rule", finding.rule) not in (finding.rule, finding.family):
-        return False
-    if "fingerprint" in exception and exception["fingerprint"] != finding.fingerprint:
-        return False
-    if "path" not in exception:
-        return True
-    from pathspec import GitIgnoreSpec
+    def _matches(self, pattern: str, path: str) -> bool:
+        if pattern not in self._matchers:
+            from gatepost.rules.pathmatch import exception_matcher
 
-    return bool(finding.path) and GitIgnoreSpec.from_lines([exception["path"].casefold()]).match_file(
-        (finding.path or "").casefold()
-    )
+            self._matchers[pattern] = exception_matcher(pattern)
+        return self._matchers[pattern](path)

@@ -135,3 +135,43 @@ def test_a_commit_that_could_not_be_checked_can_be_approved_once(repo):
     assert "policy.unchecked" in approve_all(repo)
     assert_passes(repo.try_commit({}))
     assert_stopped(repo.try_commit({"a": "2"}), "rulez")
+
+
+STRICT = {".gatepost.toml": '[rules]\ndeps = "block"\n'}
+RELAXED = {".gatepost.toml": '[rules]\ncredential = "allow"\n'}
+
+
+def test_going_back_to_an_earlier_policy_puts_it_in_force(repo, remote):
+    for policy in (STRICT, RELAXED, STRICT):
+        assert_stopped(repo.try_commit(policy), "policy.changed")
+        approve_all(repo)
+        assert_quiet(repo.try_commit({}))
+    assert_quiet(push(repo, "--dry-run"))
+    assert_stopped(repo.try_commit({"notes.txt": TOKEN}), "credential.token")
+
+
+def test_a_policy_that_was_tried_and_replaced_is_not_in_force(repo, remote):
+    assert_stopped(repo.try_commit(RELAXED))
+    repo.stage(STRICT)
+    approve_all(repo)
+    assert_stopped(repo.try_commit({"notes.txt": TOKEN}), "credential.token", "1 blocked")
+
+
+def test_an_editors_pathspec_settings_keep_no_policy_alive(repo, remote):
+    repo.stage(RELAXED)
+    approve_all(repo)
+    repo.commit({})
+    repo.commit(STRICT)
+    repo.git("push", "-q", "--no-verify")
+    repo.stage({"notes.txt": TOKEN})
+    assert_stopped(repo.run("git", "--literal-pathspecs", "commit", "-m", "x"), "credential.token")
+
+
+def test_approved_dependencies_carry_to_the_push(repo):
+    repo.commit({"requirements.txt": "left==1.0\n"})
+    installed(repo)
+    for listed in ("left==1.1\n", "left==1.1\nright==1.0\nother==1.0\n", "left==1.2\nright==1.0\n"):
+        repo.stage({"requirements.txt": listed})
+        approve_all(repo)
+        assert_quiet(repo.try_commit({}))
+    assert_quiet(push(repo))

@@ -52,3 +52,8 @@ def test_a_fingerprint_depends_on_content_alone(other, content, line):
 )
 def test_what_a_merge_adds(result, adds):
     assert Change("f", b"a\nours\nb\n", result, other_parents=[b"a\nb\ntheirs\n"]).adds_to_parents() == adds
+
+
+@pytest.mark.parametrize(("result", "adds"), [("abcOT", False), ("abcTO", False), ("acbOT", True), ("abacOT", True)])
+def test_a_merge_may_keep_both_sides_but_not_move_or_repeat_a_line(result, adds):
+    assert Change("f", joined("abcO"), joined(result), other_parents=[joined("abcT")]).adds_to_parents() == adds

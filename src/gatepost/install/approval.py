@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from gatepost.errors import GatepostError
@@ -21,7 +22,7 @@ from gatepost.policy import POLICY_PATH, Policy
 from gatepost.rules.book.gate import HOOK_GLOBAL_CONFIG, REMOTE_GLOBAL_CONFIG, STATE_MISSING
 from gatepost.rules.policy_file import parse_policy
 from gatepost.state.approvals import Approvals
-from gatepost.state.files import Lock, user_state_folder
+from gatepost.state.files import Lock, read_bytes, user_state_folder
 from gatepost.state.log import log_findings
 from gatepost.state.pending import Pending
 
@@ -70,6 +71,10 @@ def _record(surroundings: Surroundings, findings: list[Finding]) -> None:
             everywhere.append((finding, {}))
         else:
             here.append((finding, _consequences(gate, finding) if gate else {}))
+    if gate and gate.repository.root and sum("policy" in fields for _, fields in here) > 1:
+        # The last one is in force, and an earlier try at a commit may have had another version.
+        current = _settings_of(read_bytes(os.path.join(gate.repository.root, POLICY_PATH)))
+        here.sort(key=lambda approval: approval[1].get("policy", {}).get("settings") == current)
     for folder, approved in ((surroundings.state_folder, here), (user_state_folder(), everywhere)):
         if approved:
             Approvals(folder).add(approved)
@@ -107,7 +112,12 @@ def _consequences(gate: Gate, finding: Finding) -> dict[str, Any]:
     if finding.path != POLICY_PATH or finding.family != "policy":
         return {}
     blob = gate.repository.objects.read(finding.blobs[1]) if finding.blobs[1] else None
+    settings = _settings_of(blob.data if blob else None)
+    return {} if settings is None else {"policy": {"base": gate.base_commit, "settings": settings}}
+
+
+def _settings_of(policy: bytes | None) -> dict[str, Any] | None:
     try:
-        return {"policy": {"base": gate.base_commit, "settings": parse_policy(blob.data) if blob else {}}}
+        return parse_policy(policy or b"")
     except SettingsError:
-        return {}
+        return None

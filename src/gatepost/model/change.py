@@ -6,7 +6,7 @@ from gatepost.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator, Sequence
+    from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 FILE = "100644"
 EXECUTABLE = "100755"
@@ -123,12 +123,19 @@ class Change:
         return added.line_at(0) if added and added.data and not added.binary else None
 
     def adds_to_parents(self) -> bool:
-        """False for a merge result that git could have made alone: no line of its own, none lost."""
+        """False for a merge result that git could have made alone: no line of its own, none lost or moved."""
         if self.new is None or len(self.parents) < 2 or self.old_mode != self.new_mode or self.oversize:
             return True
-        result, *parents = (_tally(as_utf8(data).split(b"\n")) for data in (self.new, *self.parents))
-        return any(n > sum(parent.get(line, 0) for parent in parents) for line, n in result.items()) or any(
-            line not in result and all(line in parent for parent in parents) for line in parents[0]
+        from itertools import pairwise
+
+        versions = [as_utf8(data).split(b"\n") for data in (self.new, *self.parents)]
+        result, *parents = map(_tally, versions)
+        shared = set(parents[0]).intersection(*parents[1:])
+        neighbours, *earlier = (set(pairwise(lines)) for lines in versions)
+        return (
+            any(n > sum(parent.get(line, 0) for parent in parents) for line, n in result.items())
+            or not shared <= result.keys()
+            or any(shared.issuperset(pair) and all(pair) for pair in neighbours.difference(*earlier))
         )
 
     def edit(self) -> list[bytes]:
@@ -159,6 +166,9 @@ class Change:
 
 class ChangeSet:
     """The files of one commit, patch or net change."""
+
+    # Reads any file of the tree that the change leaves. A patch has no such tree.
+    read_tree: Callable[[str], bytes | None] | None = None
 
     def __init__(self, changes: Iterable[Change] = (), commit: str | None = None) -> None:
         self._changes = {change.path: change for change in changes}

@@ -62,6 +62,11 @@ class Finding:
         return self.rule.partition(".")[0]
 
     @property
+    def subjects_to_keep(self) -> list[Subject]:
+        """For state on disk. A command may hold a secret, and approving one makes nothing else known."""
+        return [subject for subject in self.subjects if subject[0] != "command"]
+
+    @property
     def fingerprint(self) -> str:
         """The same wherever the same content is found, whatever its line or commit."""
         return digest(self.rule, self.path or "", *sorted(self.marks))

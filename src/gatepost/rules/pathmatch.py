@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
 
 
 class PathMatcher:
@@ -66,3 +66,12 @@ def _matches(glob: str, name: str) -> bool:
     if not star:
         return glob == name
     return len(name) >= max(len(start) + len(end), 1) and name.startswith(start) and name.endswith(end)
+
+
+def exception_matcher(pattern: str) -> Callable[[str], bool]:
+    """For an exception's `path`: a pattern as in .gitignore, in any letter case."""
+    from pathspec import GitIgnoreSpec
+
+    # People write `./tests`, which .gitignore does not know.
+    spec = GitIgnoreSpec.from_lines([pattern[pattern.startswith("./") :].casefold()])
+    return lambda path: spec.match_file(path.casefold())

@@ -59,7 +59,7 @@ class Approvals:
                     "time": timestamp(),
                     "path": finding.path,
                     "message": finding.message,
-                    "subjects": [list(subject) for subject in finding.subjects],
+                    "subjects": [list(subject) for subject in finding.subjects_to_keep],
                     **fields,
                 }
             self._save(list(records.values()))
@@ -90,8 +90,11 @@ def covering(finding: Finding, records: Sequence[Approval], marks_of: Callable[[
     if not finding.path or len(records) < 2 or all(record["rule"] != finding.rule for record in records):
         return False
     approved = [marks_of(record) for record in records]
-    # A part of the newest alone is no squash: it is that edit with something taken out.
-    return finding.marks <= set().union(*approved) and not all(map(finding.marks.isdisjoint, approved[:-1]))
+    if not finding.marks or not finding.marks <= set().union(*approved):
+        return False
+    first, *others = (index for index, marks in enumerate(approved) if not finding.marks.isdisjoint(marks))
+    # A part of one approval is no squash but that edit with something taken out, unless a later one took it out.
+    return bool(others) or any(record["rule"] == records[first]["rule"] for record in records[first + 1 :])
 
 
 def identity(finding: Finding) -> dict[str, str]:

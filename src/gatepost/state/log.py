@@ -57,4 +57,4 @@ def read_log(path: str) -> list[dict[str, Any]]:
             entries.append(from_json(line))
         except ValueError:
             continue
-    return entries
+    return [entry for entry in entries if isinstance(entry, dict)]

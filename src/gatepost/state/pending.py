@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from gatepost.errors import GatepostError
 from gatepost.state.files import read_record, remove, write_record
 
 TYPE_CHECKING = False
@@ -37,7 +38,11 @@ class Pending:
         return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
 
     def findings(self, occasion: str) -> list[Finding]:
-        record = read_record(self._path(occasion))
+        try:
+            record = read_record(self._path(occasion))
+        except GatepostError:
+            # A power cut may have emptied it. The next stop writes it again.
+            return []
         return [_from_record(fields) for fields in record["findings"]] if record else []
 
     def _path(self, occasion: str) -> str:
@@ -48,7 +53,8 @@ def _to_record(finding: Finding) -> dict[str, Any]:
     # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
     path = finding.path and os.fsencode(finding.path).decode("latin-1")
     shown = (finding.details or {}).get("shown")
-    return vars(finding) | {"marks": sorted(finding.marks), "path": path, "details": shown and {"shown": shown}}
+    kept = {"marks": sorted(finding.marks), "path": path, "subjects": finding.subjects_to_keep}
+    return vars(finding) | kept | {"details": shown and {"shown": shown}}
 
 
 def _from_record(fields: dict[str, Any]) -> Finding:

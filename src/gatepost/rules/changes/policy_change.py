@@ -32,7 +32,8 @@ def _finding(change: Change, versions: Versions) -> Finding:
     except SettingsError as error:
         message, fix = f"The new policy is not valid: {error}", "Repair the file."
     # The whole value, so that no mix of approved pieces adds up to a policy that nobody saw.
-    content = [canonical(versions.new), str(change.new_mode)]
+    # The value before counts too: going back to an earlier policy must be approved to be in force.
+    content = [f"from {canonical(versions.old)}", f"to {change.new_mode} {canonical(versions.new)}"]
     return POLICY_CHANGED.finding(
         message, content=content, path=change.path, line=change.first_line, fix=fix, details={"gains": keys}
     )
