@@ -13,6 +13,7 @@ from tests.support.stories import (
     assert_passes,
     assert_quiet,
     assert_stopped,
+    empty_remote,
     framework_config,
     installed,
     push,
@@ -84,14 +85,14 @@ def test_an_existing_hooks_failure_still_stops_git(repo):
     assert repo.try_commit({"a": "1"}).returncode == 1
 
 
-@pytest.mark.parametrize("hooks_path", [None, ".githooks"])
-def test_linked_work_trees_and_a_moved_repository(repo, hooks_path):
+@pytest.mark.parametrize(("hooks_path", "from_linked"), [(None, True), (".githooks", True), (".githooks", False)])
+def test_linked_work_trees_and_a_moved_repository(repo, hooks_path, from_linked):
     if hooks_path:
         repo.git("config", "core.hooksPath", hooks_path)
     repo.add_remote()
     linked = Repo(repo.path.with_name("linked"))
     repo.git("worktree", "add", "-q", linked.path)
-    linked.gatepost("install", check=True)
+    (linked if from_linked else repo).gatepost("install", check=True)
     for tree in (repo, linked):
         assert_quiet(tree.try_commit({"a": "1"}))
         assert_guarded(tree)
@@ -173,7 +174,7 @@ def test_husky_keeps_running_and_its_entry_works(repo, tmp_path):
         repo.write({".husky/_/.gitignore": "*\n"})
         repo.git("config", "core.hooksPath", ".husky/_")
 
-    repo.commit({".husky/pre-commit": f"echo ran >>'{ledger}'\n"})
+    repo.commit({".husky/pre-commit": f"echo ran >>'{ledger}'"})
     husky_install()
     repo.add_remote()
     advice = repo.gatepost("install", check=True).output
@@ -182,6 +183,7 @@ def test_husky_keeps_running_and_its_entry_works(repo, tmp_path):
     repo.run("sh", "-c", "\n".join(line for line in advice.splitlines() if ">> .husky/" in line), check=True)
     repo.commit({})
     husky_install()
+    assert_quiet(repo.try_commit({"a": "2"}))
     assert_guarded(repo)
 
 
@@ -208,16 +210,22 @@ def test_lefthook_keeps_running_and_its_entry_works(repo, tmp_path, monkeypatch)
 
 
 @pytest.mark.tools
-def test_large_files_still_go_out_when_lfs_comes_later(repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize("lfs_comes", ["first", "later"])
+def test_large_files_go_out_only_with_a_push_that_passes(repo, tmp_path, monkeypatch, lfs_comes):
     from tests.support.tools import TOOLS_BIN
 
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git-lfs").symlink_to(TOOLS_BIN / "git-lfs")
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    if lfs_comes == "first":
+        repo.git("lfs", "install")
     remote = installed(repo)
     repo.git("lfs", "install", "--skip-repo")
     repo.git("lfs", "track", "*.bin")
     assert_quiet(repo.try_commit({"model.bin": "weights"}))
+    elsewhere = empty_remote(repo)
+    stopped = push(repo, f"file://{elsewhere.path}", "main")
+    assert stopped.output.count("gatepost stopped") == 1 and not (elsewhere.path / "lfs").exists()
     assert_passes(push(repo))
     assert [path.read_text() for path in (remote.path / "lfs/objects").rglob("*") if path.is_file()] == ["weights"]
 

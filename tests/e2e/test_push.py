@@ -103,6 +103,21 @@ def test_a_trusted_url_passes_under_any_name(repo, remote):
     assert_quiet(push(repo, "forge", "main"))
 
 
+def test_a_push_into_this_repository_sends_nothing_out(repo, remote):
+    repo.commit(SECRET)
+    assert_quiet(push(repo, ".", "HEAD:refs/heads/copy"))
+    assert_stopped(push(repo, "origin", "copy"), "credential.token")
+
+
+def test_a_relative_path_is_followed_from_the_work_tree_that_pushes(repo, remote):
+    linked = Repo(repo.path.with_name("deeper") / "linked")
+    repo.git("worktree", "add", "-q", linked.path)
+    namesake = empty_remote(linked, "origin")
+    assert_stopped(push(linked, "../origin.git", "HEAD"), "remote.destination")
+    assert_holds_nothing(namesake)
+    assert_quiet(push(linked, "../../origin.git", "HEAD"))
+
+
 def test_messages_and_tags(repo, remote):
     repo.git("tag", "-a", "old", "-m", f"release {TOKEN}")
     assert_stopped(push(repo, "origin", "old"), "In the tag message")
@@ -235,3 +250,10 @@ class TestMerges:
         repo.commit(SECRET)
         repo.git("checkout", "-q", "main")
         assert_stopped(repo.run("git", "merge", "--no-ff", "--no-edit", "topic"), "credential.token")
+
+    def test_a_merged_tag_brings_its_dependencies(self, repo, upstream):
+        repo.commit({"requirements.txt": "left==1.0\n"})
+        repo.git("tag", "-a", "v1", "-m", "release")
+        repo.git("checkout", "-q", "main")
+        repo.git("merge", "-q", "--no-ff", "--no-commit", "v1")
+        assert "deps.changed" in repo.try_commit({}, check=True).output

@@ -68,6 +68,9 @@ def _push(repository: Repository, words: list[str], native: str | None) -> int:
 
     feed = sys.stdin.buffer.read()
     hook = HookRun(repository, under_framework=False, sets_up=True)
+    if native == "config" and hook.sites.has_hook_file("pre-push", this_run=True):
+        # Git runs that next, and it can hold back the hook that it displaced.
+        return 0
     status = _report(hook, "push", hook.push(words[1], parse_pre_push(os.fsdecode(feed))))
     # The other hook goes last, since it may upload.
     return status or (native and run_displaced_hook(repository, native, "pre-push", words, feed)) or 0

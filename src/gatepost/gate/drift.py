@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from gatepost.gate.settings import HOOK_FILE, current_settings
-from gatepost.gate.trust import URL, canonical_url
+from gatepost.gate.settings import HOOK_ID, current_settings
+from gatepost.gate.trust import URL, canonical_url, for_message
 from gatepost.launch import shipped_file
 from gatepost.rules.git_config import ROUTES, family_of, is_stock
 from gatepost.state.files import read_bytes
@@ -26,28 +26,31 @@ def drift_findings(gate: Gate) -> list[Finding]:
     known, settings = gate.baseline.settings, current_settings(gate.repository)
     changed = [setting for setting in settings if setting.digest not in known.get(setting.id, ())]
     findings = [
-        _hook_finding(gate, setting) if setting.scope == HOOK_FILE else _config_finding(gate, setting)
+        _hook_finding(gate, setting) if setting.place else _config_finding(gate, setting)
         for setting in changed
         if not _is_harmless(gate, setting)
     ]
     present = {setting.id for setting in settings} | {
-        f"hook {event!a}" for _, event in gate.repository.config.named("hook", "event")
+        HOOK_ID + ascii(event) for _, event in gate.repository.config.named("hook", "event")
     }
-    findings += [_hook_removed(id) for id in known if id.startswith("hook ") and id not in present]
+    findings += [_hook_removed(id) for id in known if id.startswith(HOOK_ID) and id not in present]
     return gate.policy.apply(findings) if findings else []
 
 
 def _is_harmless(gate: Gate, setting: Setting) -> bool:
-    if setting.scope == HOOK_FILE:
+    if setting.place:
         from gatepost.rules.stock_hooks import is_stock_hook
 
         ours = (shim(), read_bytes(shipped_file("git-hook-forward")))
-        return setting.value in ours or is_stock_hook(setting.key, setting.value)
+        return setting.value in ours or is_stock_hook(os.path.basename(setting.key), setting.value)
     key, value = setting.key, os.fsdecode(setting.value)
     if _names_remote(key):
         return gate.trust.trusts(value) or (key == "remote.pushdefault" and value in gate.repository.config.remotes())
     if key.startswith("submodule.") and key.endswith(".url"):
         return _is_declared_submodule(gate, key, value)
+    if key == "core.hookspath" and value == (sites := HookSites(gate.repository)).own_folder:
+        # Only a linked work tree sees this form of our own setting.
+        return sites.previous_folder() is not None
     return value in map(config_hook_command, EVENTS) or is_stock(key, value, gate.repository.root)
 
 
@@ -57,17 +60,19 @@ def _names_remote(key: str) -> bool:
 
 def _is_declared_submodule(gate: Gate, key: str, url: str) -> bool:
     """`git submodule init` copies the URL from .gitmodules, which the change rules judge."""
-    repository = gate.repository
+    repository, is_listed = gate.repository, False
     for blob in filter(None, map(repository.objects.resolve, (":.gitmodules", f"{gate.base_commit}:.gitmodules"))):
         for declared in repository.lines("config", "--blob", blob, "--get-all", key, ok=(0, 1, 128)):
-            candidates = [declared]
+            candidates, is_listed = [declared], True
             if declared.startswith(("./", "../")):
                 remotes = repository.config.remotes()
                 candidates = [_resolve_relative(remotes[name][0], declared) for name in gate.trust.remotes]
                 candidates.append(declared)
             if canonical_url(repository, url) in (canonical_url(repository, candidate) for candidate in candidates):
                 return True
-    return False
+    # Git leaves the URL behind, unused, with the clone of a submodule that this branch does not have.
+    name = key.removeprefix("submodule.").removesuffix(".url")
+    return not is_listed and os.path.isfile(os.path.join(repository.git_dir, "modules", name, "HEAD"))
 
 
 def _resolve_relative(remote: str, relative: str) -> str:
@@ -80,6 +85,7 @@ def _resolve_relative(remote: str, relative: str) -> str:
 
 def _config_finding(gate: Gate, setting: Setting) -> Finding:
     from gatepost.rules.book import gate as book
+    from gatepost.rules.secrets.redact import redact
 
     key, value = setting.key, os.fsdecode(setting.value)
     is_global = setting.scope in ("global", "system")
@@ -90,20 +96,15 @@ def _config_finding(gate: Gate, setting: Setting) -> Finding:
     subjects = []
     if _names_remote(key):
         subjects = [(URL, canonical_url(gate.repository, form)) for form in gate.repository.config.spellings(value)]
-        effect = f"points at {short(subjects[0][1], 120)}, which is not trusted"
+        effect = f"points at {for_message(subjects[0][1])}, which is not trusted"
     section, _, rest = key.partition(".")
     name, _, variable = rest.rpartition(".")
-    if section == "url":
-        # Approving a rewrite trusts what it makes of the remotes that are trusted already.
-        remotes = gate.repository.config.remotes()
-        urls = [url for remote in gate.trust.remotes for url in remotes[remote] if url.startswith(value)]
-        subjects = [(URL, canonical_url(gate.repository, name + url.removeprefix(value))) for url in urls]
     shown = f"{section}.{canonical_url(gate.repository, name)}.{variable}" if "://" in name else key
     return rule.finding(
-        f"{short(shown, 120)} in {setting.scope} git config {effect}.",
+        f"{for_message(shown, 120)} in {setting.scope} git config {effect}.",
         content=[f"{key}\n{value}"],
         subjects=subjects,
-        details={"shown": f"{key} = {value}", "rewrite": section == "url", "standing": setting.scope != "command"},
+        details={"shown": redact(f"{key} = {value}"), "standing": setting.scope != "command"},
     )
 
 

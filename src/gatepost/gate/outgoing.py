@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from gatepost.gate.commits import judge_commits
-from gatepost.gate.trust import URL, remote_urls
+from gatepost.gate.trust import URL, for_message, remote_urls
 from gatepost.git.entries import commit_entries
 from gatepost.git.history import commits_between
-from gatepost.text import count, short
+from gatepost.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def _untrusted_history(gate: Gate, name: str, commits: int) -> Finding:
 
     urls = remote_urls(gate.repository, [name])
     return UNTRUSTED_HISTORY.finding(
-        f"{count(commits, 'commit')} with findings came from {short(name)} ({short(urls[0], 120)}), "
+        f"{count(commits, 'commit')} with findings came from {for_message(name)} ({for_message(urls[0])}), "
         "which is not trusted.",
         content=urls,
         subjects=[(URL, url) for url in urls],

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
+
 from gatepost.gate.decision import Decision
 from gatepost.gate.drift import drift_findings
 from gatepost.gate.outgoing import judge_outgoing
 from gatepost.gate.refs import judge_ref_targets
-from gatepost.gate.trust import URL, canonical_url, without_repeated_remotes
+from gatepost.gate.trust import URL, canonical_url, for_message, without_repeated_remotes
 from gatepost.git.history import commits_between
 from gatepost.model.finding import BLOCK
-from gatepost.text import count, short
+from gatepost.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +23,16 @@ if TYPE_CHECKING:
 
 
 def judge_push(gate: Gate, url: str, updates: Sequence[Update]) -> Decision:
+    repository = gate.repository
+    if repository.git_dir != repository.common_dir and repository.root and ":" not in url and url[:1] != "~":
+        # Git follows a relative path from this work tree, and the trusted ones start at the main one.
+        url = os.path.join(repository.root, url)
+    if canonical_url(repository, url) in (repository.root, canonical_url(repository, repository.common_dir)):
+        # `git push . HEAD:main` moves a local branch, and nothing leaves.
+        return Decision()
     drift = gate.unapproved(drift_findings(gate))
-    there = [commit for u in updates if u.remote and (commit := gate.repository.commit(u.remote))]
-    trusted = gate.trust.trusts(url)
+    there = [commit for u in updates if u.remote and (commit := repository.commit(u.remote))]
+    trusted = gate.trust.trusts(url) or bool(gate.baseline and not drift and gate.trust.is_rewrite_of_trusted(url))
     lenient = [update for update in updates if trusted and gate.policy.is_review_branch(update.remote_ref)]
     stopping, notes = _judge_updates(gate, [update for update in updates if update not in lenient], there)
     for_review, _ = _judge_updates(gate, lenient, there)
@@ -50,7 +59,7 @@ def _destination(gate: Gate, url: str, updates: Sequence[Update], there: list[st
     commits = commits_between(gate.repository, [update.local for update in updates if update.local], there)
     destination = canonical_url(gate.repository, url)
     return DESTINATION.finding(
-        f"{count(len(commits), 'commit')} to {short(destination, 200)}, which is not a trusted remote.",
+        f"{count(len(commits), 'commit')} to {for_message(destination)}, which is not a trusted remote.",
         content=[destination],
         subjects=[(URL, destination)],
     )

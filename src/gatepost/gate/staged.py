@@ -22,7 +22,8 @@ def merged_commits(repository: Repository) -> list[str]:
     """The other parents of the commit being made. A clean merge has no MERGE_HEAD yet when its hook runs."""
     recorded = read_bytes(os.path.join(repository.git_dir, "MERGE_HEAD"))
     if recorded:
-        return recorded.decode().split()
+        # Merging a tag records the tag's own id.
+        return [repository.commit(id) or id for id in recorded.decode().split()]
     return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
 
 
@@ -37,7 +38,7 @@ def read_staged(repository: Repository, started: GitProcess) -> list[Entry]:
 
 def judge_staged(gate: Gate, entries: list[Entry]) -> Outcome:
     gate.judged_places.append(INDEX)
-    return Outcome(judge_entries(gate, entries, EVERY_SCOPE), files=len(entries))
+    return Outcome(judge_entries(gate, entries, EVERY_SCOPE, INDEX), files=len(entries))
 
 
 def audit_tree(gate: Gate) -> Outcome:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from gatepost.text import short
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -23,6 +25,13 @@ class Trust:
 
     def trusts(self, url: str) -> bool:
         return canonical_url(self._repository, url) in self.urls
+
+    def is_rewrite_of_trusted(self, url: str) -> bool:
+        """Whether git's URL rewrites make this of a trusted remote's URL. Ask only once those are approved."""
+        repository, config = self._repository, self._repository.config
+        written = [written for urls in config.remotes().values() for written in urls if self.trusts(written)]
+        forms = {canonical_url(repository, form) for each in written for form in config.spellings(each)}
+        return canonical_url(repository, url) in forms
 
     @property
     def remotes(self) -> list[str]:
@@ -58,6 +67,13 @@ def canonical_url(repository: Repository, url: str) -> str:
     return url.rstrip("/").removesuffix(".git")
 
 
+def for_message(name: str, limit: int = 200) -> str:
+    """A URL or a config key, which can hold a token anywhere."""
+    from gatepost.rules.secrets.redact import redact
+
+    return short(redact(name), limit)
+
+
 def remote_urls(repository: Repository, names: Iterable[str]) -> list[str]:
     """Every URL that git may hand a hook for these remotes."""
     config = repository.config
@@ -71,7 +87,7 @@ def without_repeated_remotes(findings: Iterable[Finding]) -> list[Finding]:
     kept = []
     for finding in findings:
         urls = {name for kind, name in finding.subjects if kind == URL}
-        if not urls or not urls <= asked or (finding.details or {}).get("rewrite"):
+        if not urls or not urls <= asked:
             kept.append(finding)
         asked |= urls
     return kept

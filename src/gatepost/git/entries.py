@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.git.process import GitError
+from gatepost.git.process import NO_FSMONITOR, GitError
 from gatepost.text import short
 
 TYPE_CHECKING = False
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 # Stands for the index where a commit could be named.
 INDEX = ":"
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-# Reading the index would otherwise run the command that this key names.
-_NO_FSMONITOR = ("-c", "core.fsmonitor=false")
 _ABSENT = "000000"
 
 
@@ -36,7 +34,7 @@ class Entry:
 
 
 def start_staged(repository: Repository, parent: str = "HEAD") -> GitProcess:
-    return repository.start(*_NO_FSMONITOR, "diff-index", "--cached", "--ita-invisible-in-index", *_RAW, parent, "--")
+    return repository.start(*NO_FSMONITOR, "diff-index", "--cached", "--ita-invisible-in-index", *_RAW, parent, "--")
 
 
 def staged_entries(repository: Repository, started: GitProcess, merged: Sequence[str] = ()) -> list[Entry]:

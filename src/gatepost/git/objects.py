@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.git.process import GitError, GitProcess
+from gatepost.git.process import NO_FSMONITOR, GitError, GitProcess
 from gatepost.model.change import MAX_FILE_BYTES
 
 TYPE_CHECKING = False
@@ -88,7 +88,7 @@ class Objects:
 
 class _CatFile:
     def __init__(self, folder: str) -> None:
-        self.process = GitProcess(folder, "cat-file", "--batch-command", "-z")
+        self.process = GitProcess(folder, *NO_FSMONITOR, "cat-file", "--batch-command", "-z")
         self._answers = open(self.process.stdout, "rb", buffering=1 << 16, closefd=False)  # noqa: SIM115
 
     def send(self, verb: str, names: Sequence[str]) -> None:

@@ -17,9 +17,18 @@ _ENVIRONMENT = {
     b"GIT_OPTIONAL_LOCKS": b"0",
     b"LC_ALL": b"C",
 }
+# Editors such as Magit set these for every git that they start, and hooks inherit them.
+_UNSET = (
+    *(b"GIT_LITERAL_PATHSPECS", b"GIT_GLOB_PATHSPECS", b"GIT_NOGLOB_PATHSPECS", b"GIT_ICASE_PATHSPECS"),
+    # `git config` alone reads this file, and then no other.
+    b"GIT_CONFIG",
+)
+# Reading the index would otherwise run the command that this key names.
+NO_FSMONITOR = ("-c", "core.fsmonitor=false")
 _REPAIRS = (
     ("not a git repository", "Run this inside a repository."),
     ("dubious ownership", "Run this as the repository's owner."),
+    ("unknown option", "Install git 2.39 or later."),
     ("index", "Rebuild the index: move the file aside and run git reset."),
     ("config", "Correct that git config file."),
     ("", "Run git fsck, and fetch or restore what it reports."),
@@ -40,10 +49,11 @@ class GitProcess:
         self._name = next(word for word in words if word[0] != "-" and "=" not in word)
         (stdin, self.stdin), (self.stdout, stdout), (self._stderr, stderr) = os.pipe(), os.pipe(), os.pipe()
         actions = [(os.POSIX_SPAWN_DUP2, end, number) for number, end in enumerate((stdin, stdout, stderr))]
+        environment = {**os.environb, **_ENVIRONMENT}
+        for name in _UNSET:
+            environment.pop(name, None)
         try:
-            self._pid = os.posix_spawnp(
-                "git", ["git", "-C", folder, *words], {**os.environb, **_ENVIRONMENT}, file_actions=actions
-            )
+            self._pid = os.posix_spawnp("git", ["git", "-C", folder, *words], environment, file_actions=actions)
         except FileNotFoundError:
             raise GatepostError("git is not on PATH. Install git 2.39 or later.") from None
         finally:

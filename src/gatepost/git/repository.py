@@ -26,6 +26,7 @@ class Repository:
         self.objects = Objects(folder)
         self._places: list[str] | Exception | None = None
         self._config: Config | None = None
+        self._version: tuple[int, ...] = ()
 
     def start(self, *words: str) -> GitProcess:
         return GitProcess(self.folder, *words)
@@ -33,8 +34,8 @@ class Repository:
     def run(self, *words: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         return self.start(*words).output(feed, ok=ok)
 
-    def lines(self, *words: str, feed: bytes = b"", ok: tuple[int, ...] = (0,)) -> list[str]:
-        return os.fsdecode(self.run(*words, feed=feed, ok=ok)).split("\n")[:-1]
+    def lines(self, *words: str, feed: bytes = b"", ok: tuple[int, ...] = (0,), end: str = "\n") -> list[str]:
+        return os.fsdecode(self.run(*words, feed=feed, ok=ok)).split(end)[:-1]
 
     @property
     def git_dir(self) -> str:
@@ -93,7 +94,8 @@ class Repository:
             return file.read().decode().split()
 
     def version(self) -> tuple[int, ...]:
-        return tuple(int(part) for part in self.lines("version")[0].split()[2].split(".")[:2])
+        self._version = self._version or tuple(map(int, self.lines("version")[0].split()[2].split(".")[:2]))
+        return self._version
 
     def _locate(self) -> list[str]:
         if self._places is None:

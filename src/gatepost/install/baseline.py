@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from gatepost.gate.settings import as_baseline, current_settings
-from gatepost.gate.trust import Trust, canonical_url, remote_urls
+from gatepost.gate.settings import HOOK_ID, as_baseline, current_settings
+from gatepost.gate.trust import Trust, canonical_url, for_message, remote_urls
 from gatepost.git.history import commits_between
 from gatepost.state.baseline import Baseline, save_baseline
-from gatepost.text import short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,11 +15,15 @@ if TYPE_CHECKING:
 
 
 def take_baseline(gate: Gate, remotes: Iterable[str]) -> Baseline:
-    """Trust these remotes and today's settings. What an earlier baseline says of history stays."""
+    """Trust these remotes and today's settings. What an earlier baseline says of history and config stays."""
     repository, before = gate.repository, gate.baseline
     urls = list(dict.fromkeys([*(before.urls if before else ()), *remote_urls(repository, remotes)]))
     settings = as_baseline(current_settings(repository))
     if before:
+        # Our hooks may take over core.hooksPath, and husky sets it back each time that it installs.
+        for id, digests in before.settings.items():
+            if not id.startswith(HOOK_ID):
+                settings[id] = list(dict.fromkeys([*digests, *settings.get(id, ())]))
         baseline = Baseline(urls=urls, base=before.base, earlier_tips=before.earlier_tips, settings=settings)
     else:
         trust, head = Trust(repository, urls), repository.head()
@@ -40,7 +43,7 @@ def describe_remotes(gate: Gate, names: Iterable[str]) -> str:
     repository = gate.repository
     remotes = repository.config.remotes()
     described = (
-        f"{short(name)} ({short(canonical_url(repository, url), 200)})"
+        f"{for_message(name)} ({for_message(canonical_url(repository, url))})"
         for name in names
         for url in dict.fromkeys(remotes[name])
     )

@@ -14,6 +14,11 @@ def is_running() -> bool:
     return os.environ.get("PRE_COMMIT") == "1"
 
 
+def repair_command() -> str:
+    """What makes the framework build our environment again."""
+    return f"{'prek' if 'PREK_HOOK_STAGE' in os.environ else 'pre-commit'} run gatepost"
+
+
 def push_url() -> str | None:
     return os.environ.get("PRE_COMMIT_REMOTE_URL")
 

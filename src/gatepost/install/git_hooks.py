@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from gatepost.git.repository import Repository
 
 # Forwarded even where they do not exist yet. The rest run too often to pay a shell for nothing.
-_COMMON_HOOKS = (*EVENTS, "prepare-commit-msg", "commit-msg", "post-commit", "post-checkout", "post-merge")
+_COMMON_HOOKS = (
+    *EVENTS,
+    *("prepare-commit-msg", "commit-msg", "post-commit", "post-checkout", "post-merge", "pre-rebase", "post-rewrite"),
+    *("applypatch-msg", "pre-applypatch", "post-applypatch"),
+)
 _WORKTREE_INCLUDE = "includeIf.gitdir:**/worktrees/*.path"
 
 
@@ -28,9 +32,10 @@ def place_hooks(repository: Repository, events: Sequence[str]) -> str:
             repository.set_config(f"hook.gatepost-{event}.command", config_hook_command(event))
             repository.set_config(f"hook.gatepost-{event}.event", event)
             repository.set_config(f"hook.gatepost-{event}.enabled", None)
+        if sites.lfs_uploads_unchecked():
+            _take_slot(sites, "pre-push")
         return "git config"
-    folder = sites.folder()
-    if folder == sites.default_folder and not os.path.islink(folder):
+    if sites.uses_default_folder():
         for event in events:
             _take_slot(sites, event)
     else:

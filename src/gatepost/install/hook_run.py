@@ -6,6 +6,7 @@ import os
 
 from gatepost.errors import GatepostError
 from gatepost.gate.session import NO_BASE, Gate
+from gatepost.install import framework
 from gatepost.state.hook_sites import HookSites
 from gatepost.state.pending import Pending
 from gatepost.text import digest
@@ -29,7 +30,10 @@ class HookRun:
         self.announcements: list[str] = []
         self._under_framework = under_framework
         self._may_change_setup = not os.environ.get("CI")
-        if self.gate.baseline is None and sets_up and self._may_change_setup and not self.sites.were_installed():
+        if self.gate.baseline is None and self.sites.were_installed():
+            # Another work tree may have set up since the baseline was looked for.
+            self.gate = Gate(repository)
+        elif self.gate.baseline is None and sets_up and self._may_change_setup:
             from gatepost.install.first_run import first_run
 
             self.announcements.append(first_run(repository, under_framework=under_framework))
@@ -38,7 +42,7 @@ class HookRun:
             from gatepost.install.launcher import write_launcher
 
             # pre-commit builds a new environment for each revision, and deletes old ones.
-            write_launcher(self.sites.launcher, "pre-commit run gatepost")
+            write_launcher(self.sites.launcher, framework.repair_command())
 
     def commit(self, entries: list[Entry]) -> Decision:
         from gatepost.gate.next_commit import judge_next_commit
@@ -72,13 +76,13 @@ class HookRun:
         if not (self.gate.baseline and self._may_change_setup and os.path.exists(self.sites.launcher)):
             return
         stands_aside = not self._under_framework and not self.sites.is_active("pre-commit")
-        if not stands_aside and not self.sites.is_active("pre-push") and self.gate.policy.native_hook:
+        needed = not self.sites.is_active("pre-push") or self.sites.lfs_uploads_unchecked()
+        if not stands_aside and needed and self.gate.policy.native_hook:
             from gatepost.install.first_run import restore_push_hook
 
             self.announcements.append(restore_push_hook(self.gate))
 
     def _decide(self, action: str, judge: Callable[[], Decision], content: Callable[[], list[str]]) -> Decision:
-        pending, occasion = Pending(self.gate.state_folder), self._occasion(action)
         try:
             decision = judge()
         except Exception as error:
@@ -91,23 +95,24 @@ class HookRun:
             if not self.gate.unapproved([finding]):
                 self._may_change_setup = False
                 return Decision(notes=["This was not checked, and a person approved that."])
-            pending.keep(occasion, [finding])
-            self._log(action, Decision([finding]))
+            self._remember(action, Decision([finding]))
             where = "on the server" if action == "receive" else "in their own terminal"
             advice = f"A person can approve {where}: {self.sites.command()} approve"
             raise GatepostError(f"{cause} {advice}") from error
-        try:
-            pending.keep(occasion, decision.stopping + decision.held_back)
-        except OSError as error:
-            decision.notes.append(f"These could not be kept for approval: {error.strerror}: {error.filename}")
-        self._log(action, decision)
+        self._remember(action, decision)
         return decision
 
     def _occasion(self, action: str) -> str:
         linked = self.repository.git_dir != self.repository.common_dir
         return f"{action}-{digest(os.path.basename(self.repository.git_dir))}" if linked else action
 
-    def _log(self, action: str, decision: Decision) -> None:
+    def _remember(self, action: str, decision: Decision) -> None:
+        """For `approve` and `log`. A state folder that cannot be written changes no verdict."""
+        try:
+            Pending(self.gate.state_folder).keep(self._occasion(action), decision.stopping + decision.held_back)
+        except OSError as error:
+            if decision.stopping:
+                decision.notes.append(f"These could not be kept for approval: {error.strerror}: {error.filename}")
         if findings := decision.stopping + decision.passing:
             from gatepost.state.log import log_findings
 

@@ -4,10 +4,11 @@ import os
 
 from gatepost.state.files import read_bytes
 
+# A script's last line may lack its line end.
 _HUSKY = """\
-echo 'gatepost hook pre-commit' >> .husky/pre-commit
-echo 'gatepost hook pre-merge-commit' >> .husky/pre-merge-commit
-echo 'gatepost hook pre-push "$@"' >> .husky/pre-push"""
+printf '\\ngatepost hook pre-commit\\n' >> .husky/pre-commit
+printf '\\ngatepost hook pre-merge-commit\\n' >> .husky/pre-merge-commit
+printf '\\ngatepost hook pre-push "$@"\\n' >> .husky/pre-push"""
 _LEFTHOOK = """\
 pre-commit:
   jobs:

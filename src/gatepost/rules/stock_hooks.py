@@ -1,4 +1,4 @@
-"""The hook files that pre-commit, prek and Git LFS write, known by their shape."""
+"""The hook files that pre-commit, prek, husky and Git LFS write, known by their shape."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ if [ ! -x "$PREK" ]; then
 PREK="prek"
 fi
 exec "$PREK" hook-impl --hook-dir="$HERE" --script-version=4 --hook-type={event} -- "$@\""""
+_HUSKY_STUBS = (['. "$(dirname "$0")/h"'], ['. "${0%/*}/h"'])
 _SHEBANGS = ("#!/bin/sh", "#!/usr/bin/env sh", "#!/usr/bin/env bash")
 _LFS_CHECK = "command -v git-lfs >/dev/null 2>&1 || { "
 _LFS_PRINTERS = ('printf >&2 "\\n%s\\n\\n" "', 'echo >&2 "')
@@ -38,7 +39,7 @@ def is_stock_hook(event: str, content: bytes) -> bool:
     shebang, *rest = content.decode(errors="replace").split("\n")
     lines = [line for line in map(str.strip, rest) if line and not line.startswith("#")]
     if shebang not in _SHEBANGS or len(lines) < 2:
-        return False
+        return shebang in _SHEBANGS and lines in _HUSKY_STUBS
     script = "\n".join(lines).replace(" --skip-on-missing-config", "")
     python, prek = lines[0].removeprefix("INSTALL_PYTHON="), lines[1].removeprefix("PREK=")
     if script == _PRE_COMMIT.format(program=python, event=event):

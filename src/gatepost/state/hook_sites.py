@@ -66,8 +66,19 @@ class HookSites:
             and self._repository.version() >= (2, 54)
         ):
             return True
+        return self.has_hook_file(event, this_run=this_run)
+
+    def has_hook_file(self, event: str, *, this_run: bool = False) -> bool:
         slot = self.slot(self.folder(this_run=this_run), event)
         return os.access(slot, os.X_OK) and read_bytes(slot) == shim()
+
+    def uses_default_folder(self) -> bool:
+        return self.folder() == self.default_folder and not os.path.islink(self.default_folder)
+
+    def lfs_uploads_unchecked(self) -> bool:
+        """Git runs the hook file even after a config hook has failed, and the one of Git LFS uploads."""
+        slot = self.slot(self.default_folder, "pre-push")
+        return b"git lfs pre-push" in (read_bytes(slot) or b"") and self.uses_default_folder()
 
     def were_installed(self) -> bool:
         files = (os.path.join(self.default_folder, event + end) for event in EVENTS for end in ("", ".legacy"))
