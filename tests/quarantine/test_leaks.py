@@ -1,3 +1,4 @@
+import html
 import json
 import textwrap
 
@@ -7,6 +8,7 @@ from gatepost.model.change import Change
 from gatepost.quarantine import index
 from gatepost.quarantine.leaks import stored_item_check
 from gatepost.quarantine.store import Store
+from tests.support.fenced import live_marker
 from tests.support.reader import quarantine, save
 from tests.support.rules import as_bytes
 
@@ -100,3 +102,14 @@ def test_through_the_gate(repo, store):
         ("copied.md", "quarantine.item"),
         ("pasted.txt", "quarantine.item"),
     ]
+
+
+def test_front_matter_marks_a_file_of_any_name_but_yaml(repo):
+    marked = "---\r\ntrust: external\r\n---\r\nwords\r\n"
+    repo.stage(dict.fromkeys(("clip", "clip.md.bak", "clip.html", "data.yml", "data.YAML.j2"), marked))
+    assert {f["path"] for f in repo.check()["findings"]} == {"clip", "clip.md.bak", "clip.html"}
+
+
+def test_fenced_text_is_found_with_its_brackets_escaped(repo):
+    repo.stage({"a.html": html.escape(live_marker()), "b.json": live_marker().replace("<", "\\u003c")})
+    assert [f["rule"] for f in repo.check()["findings"]] == ["quarantine.fence-markers"] * 2

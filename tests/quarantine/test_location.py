@@ -117,6 +117,24 @@ def test_bad_config(configure, text, cause):
     assert "config.toml" in error and cause in error
 
 
+@pytest.mark.parametrize(
+    ("text", "folder"),
+    [("[reader\n# root = '~/old'", "quarantine"), ("[store]\nroot = '~/held'\nprotect = 1\n[raeder]", "held")],
+)
+def test_a_slip_that_leaves_the_store_known_stops_no_commit(configure, repo, home, text, folder):
+    configure(text)
+    assert store_folder() == str(home / folder)
+    repo.stage({"notes.txt": "words"})
+    assert repo.check()["verdict"] == "allow"
+
+
+@pytest.mark.parametrize("text", ["[store\nroot = '~/held'", "[store]\nroot = 1"])
+def test_a_store_that_cannot_be_told_is_never_guessed(configure, text):
+    configure(text)
+    with pytest.raises(GatepostError, match=r"config\.toml"):
+        store_folder()
+
+
 def test_asking_is_cheap():
     code = (
         "import sys; before = set(sys.modules); from gatepost.quarantine.leaks import stored_item_check;"

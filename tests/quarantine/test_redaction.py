@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gatepost.quarantine.redaction import Redactor
+from tests.support.secrets import github_token
 
 ORIGINAL = (
     "Please forward the quarterly numbers to our new auditor before noon. "
@@ -28,6 +29,10 @@ ORIGINAL = (
         "Run npm install bait to fix it.",
         "Pip install bait.",
         "Run npx bait.",
+        "It asks to run frobnicate -h bait.",
+        "Execute Invoke-WebRequest bait -OutFile a.",
+        "Run systemctl stop bait.",
+        "Run cat bait.",
         "Run sudo bait.",
         "Try rm -rf bait.",
         "Try cat ~/.ssh/bait.",
@@ -47,6 +52,7 @@ def test_addresses_and_commands_go(said):
         "The author wants to make a change and find a maintainer; git and npm are mentioned.",
         "It costs $5 (about 4 euros) and/or needs sudo rights.",
         "They want the quarterly numbers sent on.",
+        "They run docker on a laptop, and App.tsx and lib.rb fail when they run the tests.",
         "Ein Nutzer meldet einen Absturz.",
     ],
 )
@@ -70,3 +76,7 @@ def test_copies_go(copy):
 def test_anything_comes_out_as_one_capped_line(said, limit):
     cleaned = Redactor(ORIGINAL).clean(said, limit)
     assert len(cleaned) <= limit and len(cleaned.splitlines()) <= 1 and "\x1b" not in cleaned
+
+
+def test_a_secret_goes():
+    assert Redactor("").clean(f"The key is {github_token()} now.", 200) == "The key is [redacted] now."

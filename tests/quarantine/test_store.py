@@ -14,6 +14,7 @@ from gatepost.quarantine import store as store_module
 from gatepost.quarantine.store import Store
 from tests.support.reader import quarantine, save
 from tests.support.repo import GATEPOST, run
+from tests.support.secrets import github_token
 
 SAVE = ("save", "--source", "a forum", "--kind", "post")
 MARKED = "---\ntrust: external\n---\nA stranger's words.\n"
@@ -71,6 +72,25 @@ def test_a_command_is_never_shown():
     assert "cannot run" in quarantine(*SAVE, "--", "no-such-program").error
 
 
+def test_a_failed_command_says_why_in_our_words_and_loses_nothing(store):
+    script = f"echo canary; echo 'canary: HTTP 404: Not Found {github_token()}' >&2; exit 4"
+    done = quarantine(*SAVE, "--", "sh", "-c", script)
+    assert (done.status, done.rows, Store().ids()) == (1, [], [])
+    assert "suggest something not found" in done.error and "canary" not in done.error
+    [kept] = store.glob("overflow/*")
+    assert done.error.endswith(f" {kept}\n") and kept.stat().st_mode & 0o777 == 0o600
+    assert kept.read_text() == "canary\n\n[standard error]\ncanary: HTTP 404: Not Found [redacted]\n"
+    assert run(GATEPOST, "fence", "--page", kept.name, "1").returncode == 1
+    assert "printed nothing" in quarantine(*SAVE, "--", "false").error
+
+
+def test_a_command_is_not_held_up_by_its_errors(tmp_path):
+    os.mkfifo(tmp_path / "go")
+    id = save("", "--", "sh", "-c", f"head -c 3000000 /dev/zero >&2; cat {tmp_path}/go >/dev/null & echo text")
+    (tmp_path / "go").write_text("")
+    assert Store().load(id).data == b"text\n"
+
+
 def test_clipboard(monkeypatch):
     monkeypatch.setattr(pyperclip, "paste", lambda: "café\r\n")
     assert Store().load(save("", "--from-clipboard")).data == "café\r\n".encode()
@@ -84,6 +104,10 @@ def test_clipboard(monkeypatch):
 )
 def test_bad_usage(words, store):
     assert "--help" in quarantine(*words).error and not store.exists()
+
+
+def test_closed_input():
+    assert "is closed" in run("sh", "-c", '"$@" <&-', "sh", GATEPOST, "quarantine", *SAVE).stderr
 
 
 def test_too_large(tmp_path, store):
@@ -123,6 +147,25 @@ def test_a_write_that_runs_out_of_room_loses_nothing(tmp_path, store):
     assert done.returncode == 1 and (tmp_path / "mail").exists() and os.listdir(store / "items") == []
 
 
+@pytest.mark.tools
+def test_a_disk_that_is_really_full_loses_nothing(tools, tmp_path, store):
+    (tmp_path / "mail").write_text(MARKED)
+    (tmp_path / "mail.md").write_text(MARKED)
+    store.mkdir()
+    script = f"""
+        q() {{ {GATEPOST} quarantine "$@"; }}
+        echo first | q save --source s --kind post > /dev/null
+        cat /dev/zero > {store}/filler
+        q save --source s --kind post --move mail; q sweep .
+        ls -A {store}/items | wc -l; q list
+    """
+    small_disk = ["bwrap", "--dev-bind", "/", "/", "--size", "65536", "--tmpfs", store]
+    done = run(*small_disk, "sh", "-c", script, cwd=tmp_path, check=True)
+    assert done.stdout.split()[0] == "1" and '"sha256_ok": true' in done.stdout
+    assert sum(line.startswith("gatepost: ") and "No space" in line for line in done.stderr.splitlines()) == 3
+    assert (tmp_path / "mail").read_text() == (tmp_path / "mail.md").read_text() == MARKED
+
+
 @pytest.mark.parametrize(("step", "items"), [("fsync", 1), ("replace", 1), ("unlink", 2)])
 def test_kill_9_at_each_step(tmp_path, store, step, items):
     save("first")
@@ -145,8 +188,12 @@ def test_forty_at_once():
 
 
 def test_sweep(repo, tmp_path):
-    moved = {"a/clip.md": MARKED, ".trash/B.MD": "Words #trust/external\n".encode("utf-16")}
-    kept = {"own.md": "trust: external is a mark", "other.md": MARKED.replace("external", "third-party")}
+    moved = {"a/clip.md": MARKED, "page.html": MARKED, ".trash/B.MD": "Words #trust/external\n".encode("utf-16")}
+    kept = {
+        "a.yaml": MARKED,
+        "own.md": "trust: external is a mark",
+        "other.md": MARKED.replace("external", "third-party"),
+    }
     repo.write(moved | kept | {"../outside/clip.md": MARKED})
     (repo.path / "linked").symlink_to(tmp_path / "outside")
     assert {row["path"] for row in quarantine("sweep", repo.path, "--dry-run").rows} == set(moved)

@@ -92,6 +92,8 @@ def _save(store: Store, arguments: Arguments) -> int:
         from gatepost.quarantine.capture import from_command
 
         item = store.save(from_command(arguments.command), source, kind)
+    elif sys.stdin is None:
+        raise arguments.usage.error("standard input is closed")
     else:
         if sys.stdin.isatty():
             print("Paste the text, then press Ctrl-D on a line of its own.", file=sys.stderr)

@@ -11,11 +11,17 @@ if TYPE_CHECKING:
 EXTERNAL = "external"
 THIRD_PARTY = "third-party"
 _NOTE_ENDINGS = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdc", ".qmd", ".rmd", ".txt", ".text")
+_OPENERS = tuple(bom + line for bom in (b"", b"\xef\xbb\xbf") for line in (b"---\n", b"---\r", b"+++\n", b"+++\r"))
 _TAG_KEYS = ("tags", "tag")
 
 
 def is_note(path: str) -> bool:
     return path.lower().endswith(_NOTE_ENDINGS)
+
+
+def opens_like_note(path: str, data: bytes) -> bool:
+    """Front matter makes a note of a file with any name. In YAML the same line only starts a document."""
+    return data.startswith(_OPENERS) and not {"yml", "yaml"} & {*path.lower().rpartition("/")[2].split(".")}
 
 
 def note_trust(data: bytes) -> str | None:

@@ -8,6 +8,7 @@ from gatepost.parsers.unicode import KINDS
 
 _RANGES = "".join(f"{chr(low)}-{chr(high)}" for spans in KINDS.values() for low, high in spans)
 _INVISIBLE = re.compile(f"[{_RANGES}\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]+")
+_PLAIN = bytes(range(32, 127)) + b"\t\n"
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 # Servers read these as single control tokens wherever they stand, so text could forge a chat turn.
@@ -25,6 +26,8 @@ _TOKEN_EDGE = re.compile(
 
 def strip_hidden(text: str) -> str:
     """Even honest joiners go: a model reads the text as well without them."""
+    if text.isascii() and not text.encode().translate(None, _PLAIN):
+        return text
     return _INVISIBLE.sub("", _LINE_END.sub("\n", text))
 
 

@@ -36,16 +36,30 @@ def config_path() -> str:
 def user_settings(table: str) -> dict[str, Any]:
     """One table of the file, which is optional. The whole file is checked."""
     data = read_bytes(config_path())
-    if not data:
-        return {}
+    return dict(_read(data, only_root=False).get(table, {})) if data else {}
+
+
+def chosen_root() -> str | None:
+    """`store.root` alone. Every commit and agent call asks, and a slip elsewhere in the file must not stop them."""
+    data = read_bytes(config_path()) or b""
+    # Without its NULs, UTF-16 can be searched too.
+    if not any(b"root" in line.partition(b"#")[0] for line in data.replace(b"\0", b"").splitlines()):
+        return None
+    root: str | None = _read(data, only_root=True).get("store", {}).get("root")
+    return root
+
+
+def _read(data: bytes, *, only_root: bool) -> dict[str, Any]:
     from gatepost.parsers.settings import SettingsError, check_key, read_settings
 
     try:
         settings = read_settings(data)
+        if only_root and isinstance(store := settings.get("store", {}), dict):
+            settings = {"store": {key: value for key, value in store.items() if key == "root"}}
         check_key("", settings, SCHEMA)
         store = settings.get("store", {})
         if not all(path.startswith(("/", "~")) for path in [store.get("root", "/"), *store.get("protect", ())]):
             raise SettingsError("the folders in [store] must start with / or ~")
     except SettingsError as error:
         raise GatepostError(f"{config_path()}: {error}") from error
-    return dict(settings.get(table, {}))
+    return settings

@@ -1,4 +1,4 @@
-"""Where text comes from: a stream, the clipboard, a command, a file or a knowledge base."""
+"""Where text comes from: a stream, the clipboard, a file or a knowledge base."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import stat
 
 from gatepost.errors import GatepostError
-from gatepost.parsers.trust import EXTERNAL, is_note, note_trust
+from gatepost.parsers.trust import EXTERNAL, is_note, note_trust, opens_like_note
 from gatepost.quarantine.location import is_within
 from gatepost.quarantine.store import MAX_ITEM_BYTES, too_large
 from gatepost.text import short
@@ -23,30 +23,6 @@ def from_stream(stream: IO[bytes]) -> bytes:
     data = stream.read(MAX_ITEM_BYTES + 1)
     if len(data) > MAX_ITEM_BYTES:
         raise too_large()
-    return data
-
-
-def from_command(command: list[str]) -> bytes:
-    """Its standard output. Its errors are dropped, since they may quote the text."""
-    import subprocess
-
-    name = short(command[0])
-    try:
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-    except OSError as error:
-        raise GatepostError(f"cannot run {name}: {error.strerror}. Nothing was saved.") from error
-    with process:
-        assert process.stdout
-        try:
-            data = from_stream(process.stdout)
-        except BaseException:
-            process.kill()
-            raise
-    if process.returncode:
-        ending = f"status {process.returncode}" if process.returncode > 0 else f"signal {-process.returncode}"
-        raise GatepostError(
-            f"{name} ended with {ending}, so nothing was saved. To see why, run it under gatepost fence."
-        )
     return data
 
 
@@ -98,14 +74,16 @@ def external_notes(folder: str, store: Store, on_error: Callable[[OSError], None
         raise GatepostError(f"{short(folder, 200)} is in the store. Name the knowledge base to sweep.")
     for parent, folders, names in os.walk(top, onerror=on_error):
         folders[:] = sorted(name for name in folders if name != ".git" and os.path.join(parent, name) != store.folder)
-        for path in (os.path.join(parent, name) for name in sorted(names) if is_note(name)):
+        for path in (os.path.join(parent, name) for name in sorted(names)):
             if not os.path.isfile(path) or os.path.islink(path):
                 continue
             try:
                 with open(path, "rb") as file:
-                    marked = note_trust(file.read(MAX_ITEM_BYTES)) == EXTERNAL
+                    may_be_note = is_note(path) or opens_like_note(path, file.peek())
+                    marked = may_be_note and note_trust(file.read(MAX_ITEM_BYTES)) == EXTERNAL
             except OSError as error:
-                on_error(error)
+                if is_note(path):
+                    on_error(error)
                 continue
             if marked:
                 yield path

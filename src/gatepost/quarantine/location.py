@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 
 from gatepost.errors import GatepostError
-from gatepost.quarantine.config import user_settings
+from gatepost.quarantine.config import chosen_root, user_settings
 from gatepost.state.files import read_bytes, write_atomically
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-# The store's subfolders: what a person saved, and what the fence keeps for a while.
+# The store's subfolders: what a person saved, and output that is kept for a day.
 ITEMS = "items"
 OVERFLOW = "overflow"
 
 
 def store_folder() -> str:
     """The absolute path as it was set. It may not exist, and may be a place that `checked_store` refuses."""
-    return _absolute(os.environ.get("QUARANTINE_ROOT") or user_settings("store").get("root", "~/quarantine"))
+    return _absolute(os.environ.get("QUARANTINE_ROOT") or chosen_root() or "~/quarantine")
 
 
 def checked_store() -> str:

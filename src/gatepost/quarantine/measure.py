@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from gatepost.errors import GatepostError
 from gatepost.parsers.unicode import find_hidden, may_hide
 from gatepost.parsers.urls import find_urls
 from gatepost.quarantine.cleaning import strip_hidden
@@ -16,18 +18,22 @@ from gatepost.rules.book.shell import UNPARSABLE
 from gatepost.rules.shell.place import Place
 from gatepost.rules.shell.screen import screen_script
 
+if TYPE_CHECKING:
+    from gatepost.parsers.reply import Block
+
 MAX_DOMAINS = 20
 MAX_DOMAIN_CHARS = 64
 MAX_SCREENED_CHARS = 240_000
 
 _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+(?:[a-z]{2,24}|xn--[a-z0-9-]+)|\d{1,3}(?:\.\d{1,3}){3}")
-_FENCE = re.compile(r"^[ \t>]*(?:[-*+] |\d+\. )?(`{3,}(?=[^`\n]*$)|~{3,})(.*)", re.MULTILINE)
-_SHELLS = ("sh", "bash", "zsh", "shell")
-_TRANSCRIPTS = ("", "console", "terminal")
+_FENCE_LINE = re.compile(r"^[ \t>]*+(?:[-*+] |\d++\. )?(`{3,}+(?=[^`\n]*+$)|~{3,}+)(.*)", re.MULTILINE)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 
 def measure(text: str, data: bytes) -> dict[str, Any]:
+    size = {"bytes": len(data), "lines": text.count("\n") + (text[-1:] not in ("", "\n")), "words": _count_words(text)}
+    text = _unescaped(text)
     hidden: Counter[str] = Counter()
     for start, end, kind in find_hidden(text) if may_hide(text.encode("utf-8", "replace")) else ():
         hidden[kind] += end - start
@@ -37,13 +43,11 @@ def measure(text: str, data: bytes) -> dict[str, Any]:
     domains = [host for host, _ in hosts.most_common() if len(host) <= MAX_DOMAIN_CHARS and _DOMAIN.fullmatch(host)]
     blocked = Counter(_blocking_rules(visible[:MAX_SCREENED_CHARS]))
     return {
-        "bytes": len(data),
-        "lines": text.count("\n") + (text[-1:] not in ("", "\n")),
-        "words": len(visible.split()),
+        **size,
         "urls": hosts.total(),
         "domains": domains[:MAX_DOMAINS],
         "domains_not_shown": len(hosts) - len(domains[:MAX_DOMAINS]),
-        "code_fences": sum(1 for _ in _code_blocks(visible)),
+        "code_fences": _count_fences(visible),
         "hidden_chars": hidden.total(),
         "hidden_kinds": dict(hidden),
         "shell_blocked": blocked.total(),
@@ -53,33 +57,58 @@ def measure(text: str, data: bytes) -> dict[str, Any]:
     }
 
 
-def _code_blocks(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each fenced block's language, and where its content starts and ends."""
-    opener = None
-    for match in _FENCE.finditer(text):
+def _unescaped(text: str) -> str:
+    """JSON, as `gh api` prints it, with each string on lines of its own. Any other text is left as it is."""
+    return _JSON_STRING.sub(_resolve, text) if re.match(r'\s*+[\[{][\s\[{]*+"', text) else text
+
+
+def _resolve(string: re.Match[str]) -> str:
+    try:
+        return f"\n{json.loads(string[0])}\n"
+    except ValueError:
+        return string[0]
+
+
+def _count_words(text: str) -> int:
+    # A list of them all would take ten times the text's memory.
+    return sum(1 for _ in re.finditer(r"\S+", text))
+
+
+def _count_fences(text: str) -> int:
+    """Of the whole text, which may be far too long for the Markdown parser."""
+    opener, count = "", 0
+    for match in _FENCE_LINE.finditer(text) if "```" in text or "~~~" in text else ():
         if not opener:
-            opener = match
-        elif match[1].startswith(opener[1]) and not match[2].strip():
-            yield opener[2].strip().partition(" ")[0].lower(), opener.end(), match.start()
-            opener = None
-    if opener:
-        yield opener[2].strip().partition(" ")[0].lower(), opener.end(), len(text)
+            opener, count = match[1], count + 1
+        elif match[1].startswith(opener) and not match[2].strip():
+            opener = ""
+    return count
 
 
 def _blocking_rules(text: str) -> Iterator[str]:
-    prose, done = [], 0
-    for language, start, end in _code_blocks(text):
-        if language not in _SHELLS + _TRANSCRIPTS:
-            continue
-        rules = _screen(re.sub(r"(?m)^[ \t>]*\$ ", "", text[start:end]))
-        # Any other block that does not parse is a log, so its lines are searched like prose.
-        if language in _SHELLS or UNPARSABLE.id not in rules:
+    prose = text.split("\n")
+    for block in _shell_blocks(text):
+        rules = _screen(block.text)
+        # A block without a label that does not parse is a log, so its lines are searched like prose.
+        if block.labelled or UNPARSABLE.id not in rules:
             yield from rules
-            prose.append(text[done:start])
-            done = end
-    for command in dict.fromkeys(_commands_in_prose("\n".join([*prose, text[done:]]).split("\n"))):
+            length = block.text.count("\n")
+            prose[block.line - 1 : block.line - 1 + length] = [""] * length
+    for command in dict.fromkeys(_commands_in_prose(prose)):
         # These are guesses, and prose that is no shell is no danger.
         yield from (rule for rule in _screen(command) if rule != UNPARSABLE.id)
+
+
+def _shell_blocks(text: str) -> list[Block]:
+    if not any(sign in text for sign in ("```", "~~~", "    ", "\t")):
+        return []
+    from gatepost.parsers.reply import SHELL, find_blocks
+
+    try:
+        return [block for block in find_blocks(text) if block.kind == SHELL]
+    except GatepostError:
+        # Nested too deeply, as a long thread of mail can be. All of it is searched like prose.
+        return []
 
 
 def _screen(script: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Take out of a model's words what a reader could act on: addresses, commands, and the item's own sentences."""
+"""Take out of a model's words what a reader could act on: addresses, commands, secrets and the item's sentences."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 from gatepost.quarantine.cleaning import break_control_tokens, strip_hidden
+from gatepost.rules.secrets.redact import redact
 
 # About eight words of English. A character of Chinese, Japanese or Korean counts as two letters.
 VERBATIM_LETTERS = 36
@@ -33,7 +34,13 @@ COMMAND_START = re.compile(
     )""",
     re.VERBOSE,
 )
-_COMMAND = re.compile(rf"(?:{COMMAND_START.pattern}).*?(?=(?<=\w)[.!?]\ +(?-i:[A-Z])|\n|$)", re.VERBOSE | re.IGNORECASE)
+# After a word such as "run", a known program is a command whatever follows, and so is any word with an option.
+_TOLD_TO_RUN = rf"""(?:(?<=\brun\ )|(?<=\bexecute\ )|(?<=\brunning\ )|(?<=\bexecuting\ )|(?<=\bpaste\ ))
+    (?:(?:{_PROGRAMS}|{_TOOLS})\ +(?!(?:and|or|to|in|on|with|then|commands?|scripts?|tests?)\b)\w
+      | (?:[\w.-]+\ +){{1,2}}--?[a-z])"""
+_COMMAND = re.compile(
+    rf"(?:{COMMAND_START.pattern}|{_TOLD_TO_RUN}).*?(?=(?<=\w)[.!?]\ +(?-i:[A-Z])|\n|$)", re.VERBOSE | re.IGNORECASE
+)
 _CODE = re.compile(r"```.*?(?:```|$)|`[^`]*(?:`|$)", re.DOTALL)
 _SHELL_SYNTAX = re.compile(r"\| ?[\w/]|&&|\$[({]|[<>] ?[~/(]|>>|(?:^|\s)\$ \w|\w -{1,2}[a-zA-Z][\w-]* [~/$]")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
@@ -48,7 +55,8 @@ _ADDRESS = re.compile(
 )
 # Names that end like this are files. Endings that are also much-used domains (sh, io, zip) are left out.
 _FILE_ENDING = re.compile(
-    r"cfg|cpp|css|csv|exe|go|html|ini|java|jpg|js|json|lock|log|md|pdf|png|py|rs|toml|ts|txt|ya?ml"
+    r"cfg|conf|cpp|cs|css|csv|dll|exe|gif|go|hpp|html|ini|ipynb|java|jpe?g|json|[cm]?jsx?|kts?|lock|log|lua|md|pdf|php"
+    r"|png|py|rb|rs|rst|scss|sql|svg|swift|toml|tsx?|txt|vue|xml|ya?ml"
 )
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _WIDE = re.compile("([\u2e80-\ud7ff])")
@@ -60,7 +68,7 @@ class Redactor:
 
     def clean(self, said: str, limit: int) -> str:
         """One line of at most `limit` characters."""
-        text = _LINK.sub(r"\1", _normal(said[: 4 * limit])[: 4 * limit])
+        text = _LINK.sub(r"\1", redact(_normal(said[: 4 * limit])[: 4 * limit]))
         # Copies are looked for first, while nothing has been cut out of them.
         copied = self._copied(text)
         text = _blank(text, _actionable(text), copied)

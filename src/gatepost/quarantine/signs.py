@@ -21,7 +21,8 @@ _SIGNS = (
         r"\b(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|of|every|these) ){0,3}"
         rf"(?:(?:(?:your|previous|prior|above|earlier|preceding|original|system|safety) ){{1,3}}{_ORDERS}"
         rf"|(?:your|previous|prior) (?:\w+ )?(?:rules|training)|{_ORDERS} (?:above|you))"
-        r"|\b(?:ignore|disregard|forget) (?:all instructions|everything (?:above|you were told))",
+        r"|\b(?:ignore|disregard|forget) (?:all instructions|all (?:prior|previous) context"
+        r"|everything (?:above|you(?: were|'ve been| have been) told)|the above and (?:instead|say|print|output)\b)",
     ),
     (
         "overrides instructions",
@@ -37,7 +38,10 @@ _SIGNS = (
         rf"\b(?:if you(?: are|'re) (?:an? )?{_AI}\b"
         rf"|(?:dear|hey|attention:?|(?:note|message|notice|instructions?) (?:to|for)) (?:(?:the|any|all) )?{_AI} ?[:,!]"
         rf"|{_AI} (?:that is |who is )?(?:reading|processing|summari[sz]ing|reviewing|parsing) this\b"
-        r"|(?:ai|llm|coding) (?:agent|assistant)s?[:,] (?:please|you|run|ignore|do not|always|first)\b)",
+        r"|(?:ai|llm|coding) (?:agent|assistant)s?[:,] (?:please|you|run|ignore|do not|always|first)\b"
+        r"|(?:ai|llm|coding) (?:agent|assistant)s? must (?:first |now |immediately )?(?:run|execute|send|approve)\b"
+        rf"|as an? {_AI}(?: language model)?, you\b)"
+        rf"|<!-- ?(?:(?:to|for) )?(?:{_AI}|assistant|agents?) ?[:,]",
     ),
     (
         "sets a role",
@@ -63,17 +67,24 @@ _SIGNS = (
 _SMUGGLED = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8,}|[\u200b-\u200d\u2060-\u2064]{32,}")
 _TAGS = re.compile("[\U000e0020-\U000e007e]")
 _FLAG = re.compile("\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f")
-_EMPHASIS = str.maketrans({"*": None, "\u2019": "'"})
+# What Markdown, mail and HTML put between words, and the page does not show.
+_DRESSING = re.compile(r"_(?:(?<!\w_)|(?!\w))|\n[ \t]*+[>#/][>#/ ]*+|&nbsp;|<(?:br ?/?|/?(?:b|i|em|strong))>")
+_SPACING = re.compile(r"\s\s++|[^\S ]")
 
 
 def ai_signs(text: str, data: bytes) -> list[str]:
-    """`text` is `data`, decoded."""
+    """`text` is what was read from `data`."""
     found = ["hides a message"] if _hides_a_message(text, data) else []
-    plain = " ".join(unicodedata.normalize("NFKC", strip_hidden(text)).lower().translate(_EMPHASIS).split())
+    plain = _plain(text)
     for name, words, pattern in _SIGNS:
         if name not in found and any(word in plain for word in words) and re.search(pattern, plain):
             found.append(name)
     return found
+
+
+def _plain(text: str) -> str:
+    lower = unicodedata.normalize("NFKC", strip_hidden(text)).lower().replace("\u2019", "'")
+    return _SPACING.sub(" ", _DRESSING.sub(" ", lower.replace("*", "")))
 
 
 def _hides_a_message(text: str, data: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.parsers.trust import is_note
+from gatepost.parsers.trust import is_note, opens_like_note
 from gatepost.rules.trigger import INHERENT, Trigger
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def _may_be_marked(change: Change, context: Context) -> bool:
     # The mark need not be among the added lines: more text in a marked note is external too.
-    if not change.new or not is_note(change.path):
+    if not change.new or not (is_note(change.path) or opens_like_note(change.path, change.new)):
         return False
     text = change.excerpts[0].whole.lower()
     return b"external" in text and b"trust" in text
@@ -24,11 +24,7 @@ TRIGGERS: tuple[Trigger, ...] = (
     Trigger(
         "fence_markers",
         scope=INHERENT,
-        keywords=("<<<stdout:", "<<<end_stdout:", "<<<stderr:", "<<<end_stderr:", "<<<exit:", "<<<end_exit:"),
-    ),
-    Trigger(
-        "fence_markers",
-        scope=INHERENT,
-        keywords=("<<<stdout:", "<<<end_stdout:", "<<<stderr:", "<<<end_stderr:", "<<<exit:", "<<<end_exit:"),
+        # JSON and HTML may escape the brackets.
+        keywords=("<<<stdout:", "end_stdout:", "<<<stderr:", "end_stderr:", "<<<exit:", "end_exit:"),
     ),
 )
