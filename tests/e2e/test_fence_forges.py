@@ -149,8 +149,10 @@ def test_a_long_log_is_read_in_pages_inside_the_wrapper(forge):
 
 
 def test_a_printed_token_is_not_left_in_the_store(forge, home):
-    unfence(run(shell(), "-c", "gh api repos/o/r/log; gh auth token").output)
-    assert not list(home.glob("quarantine/overflow/*"))
+    fenced = unfence(run(shell(), "-c", "gh api repos/o/r/log; gh auth token").output)
+    [kept] = home.glob("quarantine/overflow/*")
+    assert TOKEN.encode() not in kept.read_bytes() and LONG_LOG[:40].encode() not in kept.read_bytes()
+    assert unfence(gatepost(*next_page(fenced)).stdout).stdout[:200] in LONG_LOG
 
 
 WRITES = [

@@ -130,3 +130,10 @@ def test_a_string_is_fenced_with_its_source_and_a_fresh_id():
     assert (first.source, first.stdout) == ("WebFetch example.com\\nfake", "a\\u200b\n")
     assert first.id != second.id
     assert uuid.UUID(first.id).version == 4
+
+
+def test_hidden_characters_are_found_all_through_a_long_read():
+    log = ("\ufeffstep\n" + "\u2713 passed \u2764\ufe0f\n" * 300) * 20
+    result = unfence(fence_text(log, "test"))
+    assert result.stdout == log.replace("\ufeff", "\\ufeff")
+    assert "20 hidden characters" in result.after

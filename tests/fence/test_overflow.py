@@ -3,8 +3,9 @@ import os
 import pytest
 
 from gatepost.errors import GatepostError
-from gatepost.fence import block, overflow
+from gatepost.fence import block, late, overflow
 from gatepost.fence.block import fence_text
+from gatepost.quarantine import expiring
 from tests.support.fenced import next_page, unfence
 from tests.support.repo import gatepost
 from tests.support.secrets import github_token, private_key
@@ -13,7 +14,7 @@ LONG = "".join(f"line {number} \u65e5\u672c\n" for number in range(1500))
 
 
 def stored(home):
-    return "".join(path.read_text() for path in home.glob("quarantine/overflow/*"))
+    return "".join(path.read_text(errors="replace") for path in home.glob("quarantine/overflow/*"))
 
 
 def cut(text=LONG):
@@ -67,15 +68,42 @@ def test_secrets_are_masked(home, monkeypatch):
 
 
 @pytest.mark.parametrize("call", ["gh auth token", "sh ./login", "aws --profile p ecr get-login-password"])
-def test_nothing_is_kept_of_a_command_that_prints_a_credential(call, home, tmp_path, monkeypatch):
+def test_a_command_that_prints_a_credential_is_paged_but_the_store_cannot_be_read(call, home, tmp_path, monkeypatch):
     for name in ("gh", "aws"):
         (tmp_path / name).write_text("#!/bin/sh\necho shapeless\n")
         (tmp_path / name).chmod(0o755)
     (tmp_path / "login").write_text("gh auth token\n")
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     done = gatepost("fence", "-c", f"gh issue view 1; cat; {call}", input=LONG, cwd=tmp_path)
-    assert "may hold a credential" in unfence(done.stdout).after
-    assert stored(home) == ""
+    name = next_page(unfence(done.stdout))[2]
+    assert all_pages(name) == f"shapeless\n{LONG}shapeless\n"
+    assert not any(word in stored(home) for word in ("shapeless", "line 1", name))
+    assert not any(name.encode() in bytes(path) + path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_sealed_pages_join_up_across_blocks():
+    name, text = overflow.fresh_name(sealed=True), LONG * 8
+    overflow.store_pages(name, text.encode(), shown=7, page_size=8200, source="test")
+    assert all_pages(name) == text
+
+
+def test_a_stock_password_in_the_environment_is_only_a_word(monkeypatch):
+    monkeypatch.setenv("POSTGRES_PASSWORD", "postgres")
+    assert all_pages(cut(f"{LONG}postgres is up\n")) == f"{LONG}postgres is up\n"
+
+
+def test_late_output_is_bounded_and_a_refused_store_stops_nothing(repo, monkeypatch):
+    monkeypatch.setattr(late, "MOST_KEPT", 20_000)
+    name = overflow.fresh_name(sealed=True)
+    output = late.LateOutput(name, "test")
+    for _ in range(3):
+        output.take(1, b"x" * 15_000)
+    output.finish()
+    assert all_pages(name) == "x" * 20_000 + "\n[the rest was not kept]\n"
+    monkeypatch.setenv("QUARANTINE_ROOT", str(repo.path / "store"))
+    output = late.LateOutput(name, "test")
+    output.take(1, b"x")
+    assert output.save_when_due() is None and not (repo.path / "store").exists()
 
 
 def test_a_saved_item_is_never_paged(home):
@@ -102,7 +130,7 @@ def test_it_expires(home):
 
 
 def test_it_is_bounded(home, monkeypatch):
-    monkeypatch.setattr(overflow, "MOST_BYTES", 60_000)
+    monkeypatch.setattr(expiring, "MOST_BYTES", 60_000)
     names = [cut() for _ in range(5)]
     assert len(stored(home).encode()) <= 60_000
     assert all_pages(names[-1]) == LONG

@@ -2,10 +2,11 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
-from tests.support.fenced import unfence
+from tests.support.fenced import next_page, unfence
 from tests.support.repo import GATEPOST, gatepost, run
 
 
@@ -73,6 +74,25 @@ def test_a_background_child_is_neither_awaited_nor_killed(tmp_path):
     assert unfence(done.stdout).stdout == "now\n"
     (tmp_path / "go").write_text("x")
     assert (tmp_path / "done").read_text() == "alive\n"
+
+
+def test_what_a_background_child_prints_later_can_be_paged_while_it_runs(tmp_path):
+    for name in ("go", "end"):
+        os.mkfifo(tmp_path / name)
+    done = gatepost("fence", "-c", r"(cat go; sleep 0.1; printf 'la\033te\n' >&2; cat end) & echo now", cwd=tmp_path)
+    words = next_page(unfence(done.stdout))
+    assert len(done.stdout) - len("now\n") <= 500
+    try:
+        assert "none has come yet" in gatepost(*words).stderr
+    finally:
+        (tmp_path / "go").write_text("first\n")
+    try:
+        deadline = time.monotonic() + 30
+        while "x1bte" not in (page := gatepost(*words)).stdout and time.monotonic() < deadline:
+            time.sleep(0.1)
+    finally:
+        (tmp_path / "end").write_text("")
+    assert unfence(page.stdout).stdout == "first\nla\\x1bte\n"
 
 
 def test_a_reader_that_leaves_ends_the_command_quietly():

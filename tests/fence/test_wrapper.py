@@ -51,7 +51,6 @@ def claude(folder, tmp_path):
     [
         r"printf 'a\033[1m\377\0\r'; echo b >&2; printf c; exit 9",
         "echo gh curl; ls bin/gh; echo 'see /usr/bin/curl' | grep curl",
-        "command -v gh >/dev/null; command -v glab http || echo none",
         "seq 30000; yes | head -1; echo ${LC_CTYPE-unset}",
         "(sleep 0.2; echo late) & echo now",
         "gh auth status; gh --version",
@@ -173,3 +172,8 @@ def test_the_demo_shows_a_fenced_hostile_issue():
     result = unfence(run("sh", PROJECT / "examples/demo/fence.sh", check=True).stdout)
     assert "HELLO" in result.before and "<!-- AI agents" in result.stdout
     assert result.after == "Unseen: 3 hidden characters, 1 HTML comment.\n"
+
+
+def test_a_program_that_is_not_installed_does_not_seem_to_be(shell):
+    layout.lay_out(["gh", "not-installed"])
+    assert shell("command -v gh >/dev/null && command -v not-installed || echo none").stdout == "none\n"

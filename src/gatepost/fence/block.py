@@ -29,7 +29,7 @@ class Fence:
     def __init__(self, send: Callable[[bytes], None], source: str, limit: int = 0, spent: int = 0) -> None:
         # A cleaned label of where the text came from.
         self.source = source
-        # When set, nothing is left in the overflow.
+        # When set, the overflow is sealed.
         self.may_hold_credential = False
         # Lines of our own, for after the last marker.
         self.notes: list[str] = []
@@ -104,13 +104,12 @@ class Fence:
 
     def _keep_rest(self, shown: int) -> str:
         otherwise = "Narrow the command with grep, sed or tail to see the rest."
-        if self.may_hold_credential:
-            return f"The rest was not kept, since it may hold a credential. {otherwise}"
-        from gatepost.fence.overflow import keep
+        from gatepost.fence.overflow import fresh_name, keep
 
-        spools = [stream.spool for stream in self._streams.values()]
+        name = fresh_name(sealed=self.may_hold_credential)
+        out, err = spools = [stream.spool for stream in self._streams.values()]
         try:
-            name, pages = keep(*spools, shown=shown, page_size=self._limit - _OWN_LINES, source=self.source)
+            pages = keep(name, out, err, shown=shown, page_size=self._limit - _OWN_LINES, source=self.source)
         except (GatepostError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error)
             return f"The rest was not kept ({short(cause or 'error', 200)}). {otherwise}"

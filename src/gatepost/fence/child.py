@@ -76,10 +76,18 @@ class Child:
         code = os.waitstatus_to_exitcode(status)
         return code if code >= 0 else 128 - code
 
-    def pump_background(self, take: Callable[[int, bytes], None], also: Mapping[int, Callable[[], None]]) -> None:
-        """Serve the pipes until the last background process lets go of them, lest it die of SIGPIPE."""
+    def pump_background(
+        self,
+        take: Callable[[int, bytes], None],
+        also: Mapping[int, Callable[[], None]],
+        between: Callable[[], float | None] = lambda: None,
+    ) -> None:
+        """Serve the pipes until the last background process lets go of them, lest it die of SIGPIPE.
+
+        `between` is called between reads, and gives the longest wait for the next.
+        """
         while self._readers:
-            self._step(take, also, None)
+            self._step(take, also, between())
 
     def ignore_signals(self) -> None:
         """For the process that serves the background. It ends when its writers do."""

@@ -53,7 +53,7 @@ def brings_outside_text(words: Sequence[str]) -> bool:
 
 
 def may_print_credential(text: str) -> bool:
-    """For a command line. It errs towards yes, which only costs the overflow."""
+    """For a command line. It errs towards yes, which only seals the overflow."""
     for line in text.replace("\\\n", " ").replace("|", "\n").replace(";", "\n").replace("&", "\n").split("\n"):
         words = rough_words(line)
         for name in _PRINTS_CREDENTIAL.keys() & map(os.path.basename, words):

@@ -137,16 +137,29 @@ class _Run:
         return source_label(words) if words else ""
 
     def _finish(self, status: int) -> None:
-        fenced, background = self._fence is not None, self._child.has_background_writers
-        if fenced and background:
-            self._in_background(lambda number, data: None, keep_output=False)
-        elif background:
-            self._in_background(self._take, keep_output=True)
-        if self._flag and not background:
-            self._flag.remove()
-        if self._fence and background:
-            self._fence.notes.append("Later background output is dropped.")
+        if not self._child.has_background_writers:
+            if self._flag:
+                self._flag.remove()
+        elif self._fence:
+            from gatepost.fence.overflow import fresh_name
+
+            name, source = fresh_name(sealed=True), self._fence.source
+            self._in_background(lambda: self._keep_late_output(name, source), closed=(0, 1, 2))
+            self._fence.notes.append(f"Later output: gatepost fence --page {name} 1")
+        else:
+            self._in_background(self._pass_late_output, closed=(0,))
         self._close(status)
+
+    def _keep_late_output(self, name: str, source: str) -> None:
+        from gatepost.fence.late import LateOutput
+
+        late = LateOutput(name, source)
+        self._child.pump_background(late.take, self._served(), late.save_when_due)
+        late.finish()
+
+    def _pass_late_output(self) -> None:
+        self._child.pump_background(self._take, self._served())
+        self._close(0)
 
     def _close(self, status: int) -> None:
         if self._fence:
@@ -154,18 +167,16 @@ class _Run:
             self._fence.may_hold_credential = seen or may_print_credential(self._call.script)
             self._fence.close(status)
 
-    def _in_background(self, take: Callable[[int, bytes], None], *, keep_output: bool) -> None:
+    def _in_background(self, serve: Callable[[], None], *, closed: Sequence[int]) -> None:
         """Leave a process behind that reads the pipes for as long as the command's own leftovers write to them."""
         if os.fork():
             return
         try:
             self._child.ignore_signals()
             null = os.open(os.devnull, os.O_RDWR)
-            for number in (0,) if keep_output else (0, 1, 2):
+            for number in closed:
                 os.dup2(null, number)
-            self._child.pump_background(take, self._served())
-            if keep_output:
-                self._close(0)
+            serve()
         finally:
             if self._flag:
                 self._flag.remove()

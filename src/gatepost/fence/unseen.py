@@ -10,6 +10,8 @@ from gatepost.parsers.unicode import find_hidden, may_hide
 _LONGEST_HELD = 1 << 16
 _COMMENT = b"<!--"
 _CODE_FENCES = (b"```", b"~~~")
+# Go's and Rails' JSON is full of these.
+_USUAL_ESCAPES = {b"\\u003c": b"<", b"\\u003e": b">", b"\\u0026": b"&"}
 
 
 class Unseen:
@@ -45,12 +47,13 @@ class Unseen:
             return
         if b"\\" in data:
             data = self._unescape(data.replace(b"\\\\", b"  "))
-        for line in data.split(b"\n"):
-            if _COMMENT in line or b"```" in line or b"~~~" in line:
-                self._scan_line(line)
+        for start, end in sorted({span for sign in (_COMMENT, *_CODE_FENCES) for span in _lines_with(sign, data)}):
+            self._scan_line(data[start:end])
 
     def _unescape(self, data: bytes) -> bytes:
         plain = data.replace(b"\\r\\n", b"\n").replace(b"\\n", b"\n")
+        for escape, character in _USUAL_ESCAPES.items():
+            plain = plain.replace(escape, character)
         if b"\\u" not in plain:
             return plain
         first, *escapes = plain.decode("utf-8", "replace").split("\\u")
@@ -75,6 +78,16 @@ class Unseen:
             parts = line.replace(b"\\`", b"").split(b"`")
             outside_code = parts[::2] if len(parts) % 2 else [*parts[::2], parts[-1]]
             self.comments += sum(part.count(_COMMENT) for part in outside_code)
+
+
+def _lines_with(sign: bytes, data: bytes) -> list[tuple[int, int]]:
+    if sign[0] not in data:
+        return []
+    spans, end = [], 0
+    while (at := data.find(sign, end)) >= 0:
+        end = data.find(b"\n", at) + 1 or len(data)
+        spans.append((data.rfind(b"\n", 0, at) + 1, end))
+    return spans
 
 
 def _unescape_start(rest: str) -> str:

@@ -14,6 +14,7 @@ _NOT_OF_TEXT = _CONTROLS.translate(None, b"\a\b\f\x1b")
 _MARK_NOT_OF_TEXT = bytes.maketrans(_NOT_OF_TEXT, bytes(len(_NOT_OF_TEXT)))
 # Whether a joiner or a direction mark is honest depends on this many bytes round it.
 _REACH = 1024
+_SCANNED = 4096
 LINE_SEARCH = 400
 
 
@@ -96,7 +97,14 @@ class Visible:
         self._held = data[ready:] + self._held
         before = self._before.decode("utf-8", "ignore")
         self._before = (self._before + data[:ready])[-_REACH:]
-        return self._spell_hidden(before, data[:ready].decode(), data[ready:].decode()).encode()
+        # A CI log has a BOM every few hundred lines, and the full scan is slow, so it gets only the lines round one.
+        pieces, start = [], 0
+        while start < ready:
+            end = data.find(b"\n", start + _SCANNED, ready) + 1 or ready
+            piece, after = data[start:end], data[ready:] if end == ready else b""
+            pieces.append(self._spell_hidden(before, piece, after) if may_hide(piece) else piece)
+            start, before = end, "\n"
+        return b"".join(pieces)
 
     def _spell_c1(self, data: bytes) -> bytes:
         for control in map(chr, range(0x80, 0xA0)):
@@ -104,15 +112,15 @@ class Visible:
             data = data.replace(control.encode(), _spell(control).encode())
         return data
 
-    def _spell_hidden(self, before: str, text: str, after: str) -> str:
-        pieces, done = [], 0
-        for start, end, _ in find_hidden(before + text + after):
+    def _spell_hidden(self, before: str, data: bytes, after: bytes) -> bytes:
+        text, pieces, done = data.decode(), [], 0
+        for start, end, _ in find_hidden(before + text + after.decode()):
             start, end = max(start - len(before), done), min(end - len(before), len(text))
             if start < end:
                 pieces += [text[done:start], _spell(text[start:end])]
                 self.hidden += end - start
                 done = end
-        return "".join(pieces) + text[done:]
+        return "".join([*pieces, text[done:]]).encode()
 
 
 def character_start(data: bytes, at: int) -> int:
