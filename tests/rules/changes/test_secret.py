@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tests.support.rules import judge
+from tests.support.rules import judge, verdicts
 from tests.support.secrets import HEX, aws_key, github_token, noise, private_key
 
 TOKEN, KEY, RANDOM = github_token(), private_key(), noise(32)
@@ -200,3 +200,17 @@ def test_many_secrets_make_few_findings_that_cover_them_all():
     found = findings({"a": "\n".join(github_token(seed) for seed in range(50))})
     assert len(found) == 20
     assert sum(len(finding.marks) for finding in found) == 50
+
+
+@pytest.mark.parametrize(("path", "word"), [("a.txt", "secret "), ("a.sh", ".ssh/ "), ("a.txt", "a://b:cdefgh@i.j ")])
+def test_text_made_of_keywords_is_a_finding(path, word):
+    assert verdicts({path: word * 200_001}) == {"credential.unchecked": "block"}
+
+
+def test_a_long_list_of_links_is_still_searched():
+    assert verdicts({"a.txt": "https://a.test/@b\n" * 200_001 + github_token()}) == {"credential.token": "block"}
+
+
+def test_a_password_in_a_login_option():
+    assert verdicts({"a.sh": f'curl -u "admin:{noise(20)}" "$URL"'}) == {"credential.url-password": "block"}
+    assert verdicts({"a.sh": 'docker run -u 1000:1000 a; docker run -u app:application b; curl -u "a:$B" c'}) == {}

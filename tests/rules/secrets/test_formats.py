@@ -52,6 +52,7 @@ def test_must_not_match(provider, kind, marks, shape):
     ("label", "token"),
     [
         ("GitHub fine-grained token", "github_pat_" + noise(22) + "_" + noise(59)),
+        ("GitHub installation token", "ghs_" + "123456_eyJ" + noise(33) + ".eyJ" + noise(300) + "." + noise(86)),
         ("GitLab token", "glpat-" + noise(20)),
         ("Anthropic key", "sk-ant-api03-" + noise(93) + "AA"),
         ("OpenAI key", "sk-proj-" + noise(74) + "T3Blbk" + "FJ" + noise(74)),

@@ -79,6 +79,15 @@ SENT = Rule(
     before='requests.post(url, data=os.environ["BUILD_ID"])',
     after='requests.post(url, data=os.environ["NPM_TOKEN"])',
 )
+UNCHECKED = Rule(
+    "credential.unchecked",
+    BLOCK,
+    summary="A file gains more than 200,000 words such as `token` or `password`, so it was not searched.",
+    why="What was not searched cannot be called clean.",
+    fix="Keep the file out of git or put it in Git LFS, or ask the repository's owner to review it.",
+    before="# dump.txt\n<1,000 lines of password=>",
+    after="# dump.txt\n<300,000 lines of password=>",
+)
 
 BY_KIND = {
     secret.TOKEN: TOKEN,

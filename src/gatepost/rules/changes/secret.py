@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from gatepost.rules.changes.keyword_limit import MOST_KEYWORDS, too_many_keywords
 from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
+from gatepost.rules.secrets.keywords import URL
 from gatepost.rules.secrets.secret import PRIVATE_KEY
 
 TYPE_CHECKING = False
@@ -20,6 +22,11 @@ _MOST_FINDINGS = 20
 
 
 def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) -> Iterable[Finding]:
+    if len(hits) > MOST_KEYWORDS:
+        # A list of links is common, and only those with a login cost anything.
+        hits = [hit for hit in hits if hit[0] != URL or b"@" in excerpt.data[hit[1] : hit[1] + 400].split(b"/", 3)[2]]
+        if len(hits) > MOST_KEYWORDS:
+            return [too_many_keywords(change)]
     secrets = find_secrets(excerpt.data, hits, holds_credentials=_holds_real_credentials(change))
     if change.parents:
         # `judge` compares the whole keys of an edited file.
@@ -66,7 +73,7 @@ def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret]) -> Iter
         group = [secret] if index < _MOST_FINDINGS else ordered[index - 1 :]
         more = f", and {len(group) - 1} more secrets follow" if len(group) > 1 else ""
         yield BY_KIND[secret.kind].finding(
-            f"{secret.label} is added{'' if change.path else ' to the message'}{more}",
+            f"{secret.label} is added{more}",
             path=change.path,
             line=None if excerpt.binary else excerpt.line_at(secret.start),
             content=[each.value for each in group],

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from gatepost.rules.secrets.keywords import KEY_HEADERS, KEYWORDS, TOKEN_MARKS, URL
+from gatepost.rules.secrets.keywords import KEY_HEADERS, KEYWORDS, TOKEN_MARKS, URL, USER_OPTIONS
 from gatepost.rules.secrets.named_values import find_named_value
 from gatepost.rules.secrets.secret import NAMED_VALUE, URL_PASSWORD, Secret
 from gatepost.rules.secrets.tokens import find_token
-from gatepost.rules.secrets.url_passwords import find_url_password
+from gatepost.rules.secrets.url_passwords import find_login_option, find_url_password
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,8 @@ def find_secrets(data: bytes, hits: Iterable[Hit] | None = None, *, holds_creden
             continue
         if keyword == URL:
             secret = find_url_password(data, at)
+        elif keyword in USER_OPTIONS:
+            secret = find_login_option(data, at + len(keyword))
         elif keyword in TOKEN_MARKS:
             secret = find_token(data, keyword, at)
         elif keyword in KEY_HEADERS:

@@ -5,6 +5,7 @@ from gatepost.rules.secrets.formats import FORMATS
 TOKEN_MARKS = frozenset(" ".join([entry[2] for entry in FORMATS]).lower().split())
 KEY_HEADERS = ("private key--", "private key block--", "private key ----", "private-lines:")
 URL = "://"
+USER_OPTIONS = (" -u ", " --user ")
 # "token" and "key" are everywhere in source, so they come with what makes them part of a name.
 NAMES = (
     *("secret", "password", "passwd", "passphrase", "credential", "authorization", "_auth", "_pass", "pwd", "_pat="),
@@ -25,4 +26,4 @@ NAMES = (
     *("_key", "-key", ".key=", ".key =", "apikey", "accesskey", "privatekey", "signingkey", "encryptionkey"),
     *("masterkey", "authkey", "appkey", "licensekey", '"auth"', "pass:", '"pass"'),
 )
-KEYWORDS = (*TOKEN_MARKS, *KEY_HEADERS, URL, *NAMES)
+KEYWORDS = (*TOKEN_MARKS, *KEY_HEADERS, URL, *USER_OPTIONS, *NAMES)

@@ -31,3 +31,18 @@ def find_url_password(data: bytes, at: int) -> Secret | None:
     start = at + 3 + len(user) + 1
     label = f"Password in a URL for {short(host, 60)}" if host else "Password in a URL"
     return Secret(URL_PASSWORD, label, start, start + len(password), password, generated=generated)
+
+
+def find_login_option(data: bytes, at: int) -> Secret | None:
+    """`curl -u user:password`. Docker's `-u user:group` has the same form, so the password must look generated."""
+    at += data.startswith((b'"', b"'"), at)
+    window = data[at : at + _LONGEST_AUTHORITY]
+    user, _, password = window.removesuffix(window.lstrip(_AUTHORITY)).partition(b":")
+    if len(password) < 10 or b"$" in password:
+        return None
+    from gatepost.rules.secrets.values import is_placeholder, looks_random
+
+    if is_placeholder(password.decode()) or not looks_random(password.decode()):
+        return None
+    start = at + len(user) + 1
+    return Secret(URL_PASSWORD, "Password in a command", start, start + len(password), password)
