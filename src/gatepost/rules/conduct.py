@@ -12,7 +12,7 @@ from gatepost.rules.powers import explain
 
 _STARTS_PROGRAM = re.compile(
     r"\b(?:subprocess|[pP]open\w*|system|check_(?:call|output)|getoutput|exec\w*|spawn\w*|child_process|Command::new"
-    r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|run|call|sh|Exec\w*)\b|%x|`"
+    r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|command|program|SCRIPT_TEXT|run|call|sh|Exec\w*)\b|%x|`"
 )
 _STRING = re.compile(
     r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"?|'((?:[^'\\\n]|\\.)*+)'?|`((?:[^`\\]|\\.)*+)`?''', re.DOTALL

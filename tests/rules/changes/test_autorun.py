@@ -48,6 +48,13 @@ def found(path, after, before=None):
         ("mise.toml", '[hooks]\nenter = "make"', "environment", "hook enter"),
         ("flake.nix", "{ shellHook = ''\n make;\n''; }", "environment", "shellHook"),
         (".env", "LD_PRELOAD=./a.so", "environment", "LD_PRELOAD"),
+        ("dev.env", "BASH_ENV=./a.sh", "environment", "BASH_ENV"),
+        ("Procfile", f"web: {PIPE}", "build", "runs a download as code"),
+        ("main.tf", f'program = ["sh", "-c", "{PIPE}"]', "build", "runs a download as code"),
+        (".run/a.run.xml", f'<option name="SCRIPT_TEXT" value="{PIPE}" />', "build", "runs a download as code"),
+        ("compose.yml", "services: {a: {privileged: true}}", "build", "privileged"),
+        ("docker-compose.ci.yaml", "volumes:\n- /var/run/docker.sock:/run/docker.sock", "build", "Docker's socket"),
+        ("compose.yml", 'volumes: ["/:/host"]', "build", "home or root"),
         ("a.pth", "import os; os.getcwd()", "environment", "import line"),
         ("src/sitecustomize.py", "x = 1", "environment", "was added"),
         ("Makefile", f"a:\n\t@{PIPE}\n", "build", "runs a download as code"),
@@ -88,6 +95,9 @@ def test_gains(path, value, rule, gain):
         ("mise.toml", '[tools]\nnode = "22"\n[tasks.a]\nrun = "make"'),
         (".env", "PORT=80\nPYTHONPATH=src\n# LD_PRELOAD=a"),
         (".env.example", "HTTP_PROXY=http://localhost:1"),
+        ("Procfile", "web: gunicorn app --bind 0.0.0.0:$PORT\nrelease: ./manage.py migrate"),
+        ("main.tf", 'provisioner "local-exec" {\n  command = "echo ${self.id} >> ids.txt"\n}'),
+        ("compose.yml", "volumes: [./:/app, .:/src, ~/.cache/a:/a]\n# privileged: true"),
         ("paths.pth", "../src\n"),
         ("model.pth", b"PK\x03\x04\0\0weights"),
         ("Makefile", f"# {PIPE}\nclean:\n\trm -rf $(BUILD) dist/*\n\t$(MAKE) -C docs clean\nifeq ($(A),b)\nendif\n"),
@@ -125,3 +135,16 @@ def test_deleting_counts_only_where_there_were_powers():
 
 def test_hook_managers_in_a_manifest_are_hooks():
     assert found("package.json", {"husky": {"hooks": {"pre-push": "make"}}})[0].rule == "hook.manager"
+
+
+@pytest.mark.parametrize(
+    ("path", "key"), [(".npmrc", "min-release-age="), ("pnpm-workspace.yaml", "minimumReleaseAge: ")]
+)
+def test_a_waiting_time_for_releases_may_change_but_not_go(path, key):
+    assert found(path, key + "14", key + "7") == []
+    (finding,) = found(path, key + "0", key + "7")
+    assert "loses: setting" in finding.message
+
+
+def test_model_weights_are_no_script():
+    assert judge({"model.pth": b"PK\x03\x04" + bytes(2000) + b"torch._utils"}) == []

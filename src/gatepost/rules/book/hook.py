@@ -32,3 +32,12 @@ HOOK_VERSION = Rule(
     before="# .pre-commit-config.yaml\nrepos: [{repo: https://git.example.com/lint, rev: v1.0.0, hooks: [{id: lint}]}]",
     after="# .pre-commit-config.yaml\nrepos: [{repo: https://git.example.com/lint, rev: v1.1.0, hooks: [{id: lint}]}]",
 )
+HOOK_INSTALLER = Rule(
+    "hook.installer",
+    BLOCK,
+    summary="New code writes a git hook, or sets git config that runs a command.",
+    why="What it installs runs during everyday git commands, and is in no diff.",
+    fix=TAKE_OUT,
+    before="# setup.sh\ngit config --get core.hooksPath",
+    after="# setup.sh\ngit config --global init.templateDir ~/.templates",
+)

@@ -57,5 +57,14 @@ INSTRUCTIONS = (
 # Only beside a SKILL.md.
 SKILL_PARTS = ("skills/*/",)
 CONFIGS = {"agent_files": (*FOLDERS, *SETTINGS, *IGNORE_LISTS, *INSTRUCTIONS)}
+# With these an agent's command line runs whatever its prompt asks for.
+UNATTENDED_FLAGS = (
+    *("--dangerously-skip-permissions", "--dangerously-bypass-approvals", "--dangerously-allow-all", "--yolo"),
+    *("--trust-all-tools", "--allow-all-tools", "danger-full-access"),
+)
 
-TRIGGERS = (Trigger("scripts", paths=SCRIPTS), Trigger("agent_files", paths=(*CONFIGS["agent_files"], *SKILL_PARTS)))
+TRIGGERS = (
+    Trigger("scripts", paths=SCRIPTS),
+    Trigger("agent_files", paths=(*CONFIGS["agent_files"], *SKILL_PARTS)),
+    Trigger("installers", keywords=UNATTENDED_FLAGS),
+)

@@ -40,9 +40,10 @@ CONFIGS = {
         ".idea/workspace.xml",
     ),
     "environments": (
-        *(".env", ".env.*", ".flaskenv", "*.pth", "*.start", "flake.nix", "shell.nix", "devenv.nix"),
+        *("*.env", ".env.*", ".flaskenv", "*.pth", "*.start", "flake.nix", "shell.nix", "devenv.nix"),
         *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml", "mise/config*.toml", ".mise/config*.toml"),
         *("mise/conf.d/*.toml", ".rtx.toml", ".gitpod.yml", "devbox.json", ".replit"),
+        *(f"{stem}*.{end}" for stem in ("compose", "docker-compose") for end in ("yml", "yaml")),
     ),
 }
 # Judged by what their added lines do: files of shell recipes, code that runs on install, and other code.
@@ -58,6 +59,7 @@ RECIPES = (
         "taskfile.yml",
         "taskfile.yaml",
     ),
+    "procfile",
     *("configure.ac", "*.m4", "tox.ini", "gradlew", "mvnw", ".bazelrc", "mise-tasks/", ".mise/tasks/", ".mise-tasks/"),
 )
 INSTALL_CODE = ("setup.py", "hatch_build.py", "pdm_build.py", "build.rs", "extconf.rb", "*.gemspec", "gemfile")
@@ -74,6 +76,7 @@ TOOL_CODE = (
         "patches/*.patch",
         "docs/conf.py",
     ),
+    *("*.tf", ".pnp.cjs", ".pnp.loader.mjs", ".pylintrc", "pylintrc", ".rubocop.yml", ".run/", "runconfigurations/"),
     *(f"*{stem}.{end}" for stem in (".config", ".conf", "rc") for end in ("js", "cjs", "mjs", "ts", "mts")),
 )
 NAMING_FAMILIES = ("hook", "agent", "autorun")

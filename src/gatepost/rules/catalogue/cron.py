@@ -8,10 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.model.change import Change
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 TABLES = (
     *("crontab", "*.crontab", "*.cron", "*-crontab", "*_crontab", "crontab.txt", "crontab.j2", "*.cron.j2", "cronfile"),
     *("anacrontab", "cron.d/", "*.cron.d", "crontabs/", "spool/cron/"),
@@ -38,6 +34,7 @@ STARTUP = (
     *("authorized_keys", "authorized_keys2", ".ssh/rc", ".ssh/config", "sudoers", "sudoers.d/", "ld.so.preload"),
     *(".gitconfig", ".config/git/config", ".ripgreprc", "profile.ps1", "*_profile.ps1", "programs/startup/"),
 )
+WINDOWS_TASK = "windows/2004/02/mit/task"
 
 HOSTED = (
     *("vercel.json", "wrangler.toml", "wrangler.json", "wrangler.jsonc", "cron.yaml", "cron.yml", "serverless.yml"),
@@ -47,7 +44,8 @@ INSTALLER_WORDS = (
     *("crontab", "/etc/cron", "/spool/cron", "systemctl", "systemd-run", "enable-linger", "launchctl", "schtasks"),
     *("register-scheduledtask", "currentversion\\", ".bashrc", ".bash_profile", ".zshrc", ".zshenv", ".zprofile"),
     *("/.profile", "authorized_keys", "cron.schedule", "schedule_expression", "google_cloud_scheduler_job"),
-    *("kubernetes_cron_job", "beat_schedule", "add_periodic_task"),
+    *("kubernetes_cron_job", "beat_schedule", "add_periodic_task", "scheduleexpression", "builtin.cron", " $profile"),
+    *("| at ", "|at ", "at -f ", "launchagents", "launchdaemons", "systemd/user", "systemd/system", "/autostart"),
 )
 
 
@@ -63,7 +61,7 @@ TRIGGERS = (
     Trigger(
         "schedules",
         paths=(*TABLES, *JOBS, *UNITS, *LAUNCHD, *STARTUP, "*.plist"),
-        when=lambda change, context: _holds(change, (".xml",), b"windows/2004/02/mit/task"),
+        when=lambda change, context: "cron" in change.path.lower() or _holds(change, (".xml",), WINDOWS_TASK.encode()),
     ),
     Trigger(
         "hosted_schedules",

@@ -39,5 +39,12 @@ CONFIGS = {
         *(name + end for name in (".huskyrc", ".lintstagedrc") for end in ("", ".json", ".yml", ".yaml")),
     ),
 }
+COMMAND_SETTINGS = ("core.hookspath", "init.templatedir", "core.fsmonitor", "core.sshcommand")
 
-TRIGGERS = (Trigger("scripts", paths=SCRIPTS), *(Trigger(module, paths=paths) for module, paths in CONFIGS.items()))
+TRIGGERS = (
+    Trigger("scripts", paths=SCRIPTS),
+    Trigger(
+        "installers", keywords=(*COMMAND_SETTINGS, ".git/hooks", '.git", "hooks', ".git', 'hooks", '.git" / "hooks')
+    ),
+    *(Trigger(module, paths=paths) for module, paths in CONFIGS.items()),
+)

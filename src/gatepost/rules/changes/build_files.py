@@ -19,7 +19,7 @@ _KINDS = PathMatcher({"recipes": autorun.RECIPES, "install": autorun.INSTALL_COD
 _INSTALL_COMMAND = re.compile(r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)")
 _FETCHES = re.compile("curl|wget|base64|openssl|xxd")
 # What stands before the shell on a line: make's prefixes, a YAML item or key, an ini key.
-_LEAD = re.compile(r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+""")
+_LEAD = re.compile(r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|web|worker|release|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+""")
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""What acts on entering a folder or starting an interpreter: .env, mise, Nix, hosted workspaces and .pth files."""
+"""What acts on entering a folder or starting an interpreter: .env, mise, Nix, workspaces, Compose and .pth."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 from gatepost.model.change import SYMLINK, Change
 from gatepost.model.context import Context
 from gatepost.model.finding import Finding
+from gatepost.parsers.comments import without_comments
 from gatepost.rules.book.autorun import BUILD, EDITOR, ENVIRONMENT
 from gatepost.rules.changes.gains import judge_watch
 from gatepost.rules.powers import (
@@ -27,6 +28,12 @@ from gatepost.rules.powers import (
 from gatepost.rules.variables import read_variables, variable_power
 
 _TEMPLATES = (".example", ".sample", ".template", ".dist", ".md")
+_WAYS_TO_THE_HOST = {
+    "a privileged container": r"""\bprivileged["']?: *+["']?(?i:true|yes)""",
+    "a container with the host's processes": r"""\bpid["']?: *+["']?host\b""",
+    "a mount of Docker's socket": r"""(?<![:\w/])(?:/var)?/run/docker\.sock""",
+    "a mount of the home or root folder": r"""[\s"'\[](?:/|(?:~|\$HOME|\$\{HOME\})/?):/""",
+}
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
@@ -43,6 +50,8 @@ def watch_for(path: str) -> Watch | None:
         return Watch(ENVIRONMENT, _read_nix, TEXT)
     if name in (".gitpod.yml", "devbox.json", ".replit"):
         return Watch(EDITOR, _read_workspace, "toml" if name == ".replit" else None)
+    if name.startswith(("compose", "docker-compose")) and name.endswith((".yml", ".yaml")):
+        return Watch(BUILD, _read_compose, TEXT)
     if name.endswith(".toml"):
         return Watch(ENVIRONMENT, _read_mise)
     is_env = name.startswith(".env") or name.endswith("env")
@@ -74,6 +83,13 @@ def _read_nix(text: str) -> Iterator[Power]:
         r"""\b(shellHook|enterShell)\s{0,9}=([^;'"]{0,200}(?:''.*?(?:''\s*+;|\Z)|"[^"]*"|;))""", text, re.S
     ):
         yield Power(f"command {key}", value.split(), [value.strip().strip("'\";")])
+
+
+def _read_compose(text: str) -> Iterator[Power]:
+    """What lets a container act on its host. Read as text, since many such files are templates."""
+    code = without_comments("compose.yml", text)
+    for name, pattern in _WAYS_TO_THE_HOST.items():
+        yield from (Power(name, index) for index, _ in enumerate(re.finditer(pattern, code)))
 
 
 def _read_mise(config: Any) -> Iterator[Power]:

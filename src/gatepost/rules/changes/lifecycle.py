@@ -64,6 +64,8 @@ def read_build_approvals(settings: Any) -> Iterator[Power]:
             yield Power(f"setting {key}", value, strings(value))
     if at(settings, "ignoreScripts") is True:
         yield Power("setting ignoreScripts", restriction=True)
+    if at(settings, "minimumReleaseAge"):
+        yield Power("setting minimumReleaseAge", restriction=True)
 
 
 def _read_scripts(scripts: dict[str, Any], on_install: list[str], others: tuple[str, ...] = ()) -> Iterator[Power]:

@@ -49,6 +49,8 @@ def _read_rc(text: str) -> Iterator[Power]:
         name, off = f"setting {label(key)}", value.startswith("false")
         if key.endswith("ignore-scripts"):
             yield Power(name, off, restriction=not off)
+        elif key.endswith("release-age") and value.strip("0"):
+            yield Power(name, restriction=True)
         elif key in _NPM_PROGRAMS:
             yield Power(name, value, [value])
         elif key == "dangerously-allow-all-builds" and not off:

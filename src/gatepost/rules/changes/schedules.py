@@ -13,6 +13,7 @@ from gatepost.rules.book.cron import SCHEDULE, SERVICE, STARTUP
 from gatepost.rules.catalogue import cron
 from gatepost.rules.changes.gains import judge_watch
 from gatepost.rules.changes.named_scripts import judge_script
+from gatepost.rules.filekinds import is_script, is_source, is_test
 from gatepost.rules.pathmatch import PathMatcher
 from gatepost.rules.powers import TEXT, Power, Watch, label, read_nothing
 
@@ -20,6 +21,10 @@ _KINDS = PathMatcher(
     {"table": cron.TABLES, "job": cron.JOBS, "unit": cron.UNITS, "launchd": cron.LAUNCHD, "startup": cron.STARTUP}
 )
 _CRON_LINE = re.compile(r"(@\w+|[\d*][\d*,/~-]*(?:[ \t]+[\w*,/?#~-]+){4})[ \t]+(\S.*)")
+_SURE_CRON_LINE = re.compile(
+    r"(?m)^(?:@(?:reboot|hourly|daily|midnight|weekly|monthly|yearly|annually)"
+    r"|(?=[^\n*]{0,60}\*)(?:[\d*][\d*,/-]*+[ \t]++){3}[\w*,/-]++[ \t]++[\w*,/-]++)[ \t]++[^\s\d*]"
+)
 _UNIT_LINE = re.compile(r"(?m)^[ \t]*+(?:\[(?:Unit|Service|Timer|Path|Socket|Install)\]|(?:Exec|On[A-Z])\w*+ *=)")
 _TIMERS = ("OnCalendar", "OnBootSec", "OnStartupSec", "OnActiveSec", "OnUnitActiveSec", "OnUnitInactiveSec")
 _LAUNCHD_KEYS = {
@@ -37,7 +42,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
         return
     kind = next(iter(_KINDS.labels(change.path)), "")
     both = f"{change.old_text}\n{change.new_text}"
-    if kind == "table":
+    if kind == "table" or (not kind and _is_table_by_content(change.path, both)):
         yield from judge_watch(change, context, Watch(SCHEDULE, _read_table, TEXT, "cron table"))
     elif kind == "job":
         yield from judge_script(change, context, SCHEDULE, "cron job")
@@ -47,12 +52,19 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
         yield from judge_watch(change, context, Watch(SERVICE, _read_unit, TEXT, "systemd unit"))
     elif kind == "launchd" or (change.name.endswith(".plist") and _is_launchd(both)):
         yield from judge_watch(change, context, Watch(SERVICE, _read_launchd, TEXT, "launchd job"))
-    elif change.name.endswith(".xml") and "windows/2004/02/mit/task" in both:
+    elif change.name.endswith(".xml") and cron.WINDOWS_TASK in both:
         yield from judge_watch(change, context, Watch(SERVICE, read_nothing, TEXT, "Windows scheduled task"))
 
 
 def schedule_name(when: Any) -> str:
     return "schedule " + label(" ".join(str(when).split()))
+
+
+def _is_table_by_content(path: str, text: str) -> bool:
+    """`crontab FILE` takes any name, and people choose ones such as `cron/jobs` or `cron.txt`."""
+    if is_source(path) or is_script(path) or is_test(path):
+        return False
+    return bool(_SURE_CRON_LINE.search(text))
 
 
 def _read_table(text: str) -> Iterator[Power]:
