@@ -20,6 +20,15 @@ PATH = Rule(
     before="git add config.py",
     after="git add config<U+200B>.py",
 )
+LOOK_ALIKE = Rule(
+    "hidden.look-alike",
+    BLOCK,
+    summary="A Latin word in code has a Cyrillic or Greek letter that looks the same. Words in those scripts pass.",
+    why="It reads as a name that the reviewer knows, and is another.",
+    fix="Type the word again in Latin letters.",
+    before="# app.py\nif is_admin(user):",
+    after="# app.py\nif is_<U+0430>dmin(user):",
+)
 OFF_SCREEN = Rule(
     "hidden.off-screen",
     BLOCK,

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _NO_DIFF = ("-diff", "binary")
 _FOLDED = ("linguist-generated", "linguist-generated=true", "gitlab-generated", "gitlab-generated=true")
+# Those in which ASCII code reads the same.
+_PLAIN_ENCODINGS = ("utf-8", "utf-16", "utf-32", "iso-8859", "latin", "windows-", "cp125", "shift", "gb")
 _TEXT_ENDINGS = (
     *(".json", ".jsonc", ".json5", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".xml", ".html", ".lock"),
     *(".env", ".sum", ".mod", ".properties", ".pem", ".key", ".gitattributes", ".gitmodules", "rc", "rules"),
@@ -53,7 +55,11 @@ def _find_hiding(text: str) -> dict[tuple[str, str], int]:
         for number, pattern, attributes in entries
         if not pattern.startswith(("#", "[attr]"))
         for attribute in attributes
-        if (attribute in no_diff or (attribute in folded and not _names_generated_files(pattern)))
+        if (
+            attribute in no_diff
+            or (attribute in folded and not _names_generated_files(pattern))
+            or _rewrites_code(pattern, attribute)
+        )
         and _may_match_text(pattern)
     }
 
@@ -64,6 +70,13 @@ def _split(line: str) -> tuple[str, list[str]]:
         return pattern, rest.split()
     pattern, *attributes = line.split() or ["#"]
     return pattern, attributes
+
+
+def _rewrites_code(pattern: str, attribute: str) -> bool:
+    """The file that runs is then not the blob that a diff shows. Notebooks are often filtered, and scripts UTF-16."""
+    name, _, value = attribute.lower().partition("=")
+    rewrites = name == "filter" or (name == "working-tree-encoding" and not value.startswith(_PLAIN_ENCODINGS))
+    return rewrites and (is_source(pattern) or is_script(pattern)) and not pattern.lower().endswith(".ipynb")
 
 
 def _names_generated_files(pattern: str) -> bool:

@@ -87,8 +87,7 @@ def _judge_text(change: Change, excerpt: Excerpt) -> Iterator[Finding]:
     amount = ("At least " if len(runs) == _MOST_RUNS else "") + count(sum(tally.values()), "hidden character")
     kinds = listing([f"{number} {kind}" for kind, number in tally.items()])
     yield CHARACTERS.finding(
-        f"{amount}{'' if change.path else ' in the message'}: {kinds}; the first is U+{ord(text[first]):04X}"
-        f" in column {first - text.rfind(chr(10), 0, first)}",
+        f"{amount}: {kinds}; the first is U+{ord(text[first]):04X} in column {first - text.rfind(chr(10), 0, first)}",
         path=change.path,
         line=excerpt.line_at(len(text[:first].encode("utf-8", "surrogateescape"))),
         content=(line for line in excerpt.data.split(b"\n") if unicode.may_hide(line)),
