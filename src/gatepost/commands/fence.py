@@ -6,7 +6,6 @@ import os
 
 from gatepost.commands.usage import Option, Usage
 from gatepost.errors import GatepostError
-from gatepost.fence import layout, running, shells
 from gatepost.text import short
 
 TYPE_CHECKING = False
@@ -51,6 +50,8 @@ def run(arguments: Arguments) -> int:
         return _show_page(arguments.value("--page") or "", arguments.operands[0] if arguments.operands else "2")
     if mode == "--from":
         return _serve(arguments.value("--from"), command or [], _limit(arguments))
+    from gatepost.fence import running
+
     if command:
         return running.fence_command(command, _limit(arguments))
     return running.fence_pipeline(arguments.value("-c") or "", _limit(arguments))
@@ -65,6 +66,8 @@ def _limit(arguments: Arguments) -> int:
 
 
 def _set_up(programs: str | None) -> int:
+    from gatepost.fence import layout
+
     folder = layout.lay_out(None if programs is None else programs.replace(",", " ").split())
     print(f"Fenced programs: {', '.join(layout.listed_programs()) or 'none'}")
     print(f"An agent's shell: {os.path.join(folder, layout.SHELL)}")
@@ -74,11 +77,12 @@ def _set_up(programs: str | None) -> int:
 
 def _show_page(name: str, number: str) -> int:
     from gatepost.fence.overflow import read_page
+    from gatepost.fence.running import fence_on_stdout
 
     if not number.isdecimal():
         raise USAGE.error(f"'{short(number)}' is not a page number")
     page = read_page(name, int(number))
-    fence = running.fence_on_stdout(page.source, limit=0)
+    fence = fence_on_stdout(page.source, limit=0)
     fence.may_hold_credential = page.sealed
     following = f" Next: gatepost fence --page {name} {int(number) + 1}" if int(number) < page.last else ""
     fence.notes.append(f"Page {int(number)} of {page.last}.{following}")
@@ -103,5 +107,8 @@ def _serve(caller: str | None, words: list[str], limit: int) -> int:
         from gatepost.fence.writes import checked_call
 
         become(checked_call(rest))
+    # Only now, since a shim's check is a second interpreter within the wrapper's budget.
+    from gatepost.fence import running, shells
+
     call = shells.claude_call(rest[0], folder) if caller == "claude" else shells.plain_call(rest, folder)
     return running.wrap(call, folder, limit)
