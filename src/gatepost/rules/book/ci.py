@@ -46,6 +46,6 @@ ACTION_BUMP = Rule(
     summary="A workflow changes nothing but the versions of actions that it already uses.",
     why="The source is the same and the pin is no looser, but other code will run with the workflow's rights.",
     fix="Ask the repository's owner to review the new versions.",
-    before="- uses: actions/checkout@v4",
-    after="- uses: actions/checkout@v5",
+    before="# .github/workflows/test.yml\njobs: {test: {steps: [{uses: actions/checkout@v4}]}}",
+    after="# .github/workflows/test.yml\njobs: {test: {steps: [{uses: actions/checkout@v5}]}}",
 )

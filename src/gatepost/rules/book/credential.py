@@ -13,8 +13,8 @@ TOKEN = Rule(
     summary="A value in a provider's token format is added. Placeholders and documented examples pass.",
     why=_LEAK,
     fix=_MOVE,
-    before="GITHUB_TOKEN=ghp_your_token_here",
-    after="GITHUB_TOKEN=ghp_<36 random letters and digits>",
+    before="# .env\nGITHUB_TOKEN=ghp_your_token_here",
+    after="# .env\nGITHUB_TOKEN=ghp_<36 random letters and digits>",
 )
 PRIVATE_KEY = Rule(
     "credential.private-key",
@@ -22,8 +22,8 @@ PRIVATE_KEY = Rule(
     summary="A private key is added or replaced. Public keys and certificates pass.",
     why=_LEAK,
     fix="Take it out of the change; a test can make its own key. If it has left this machine, replace it.",
-    before="ssh-keygen -f deploy && git add deploy.pub",
-    after="ssh-keygen -f deploy && git add deploy",
+    before="# deploy.pem\n<a public key>",
+    after="# deploy.pem\n<a private key>",
 )
 URL_PASSWORD = Rule(
     "credential.url-password",
@@ -31,8 +31,8 @@ URL_PASSWORD = Rule(
     summary="A URL with a password is added. Variables, stock passwords and weak ones for local services pass.",
     why=_LEAK,
     fix=_MOVE,
-    before="postgres://app:${DB_PASSWORD}@db.example.com/app",
-    after="postgres://app:<the password itself>@db.example.com/app",
+    before="# database.conf\npostgres://app:${DB_PASSWORD}@db.example.com/app",
+    after="# database.conf\npostgres://app:<20 random letters and digits>@db.example.com/app",
 )
 VALUE = Rule(
     "credential.value",
@@ -40,8 +40,8 @@ VALUE = Rule(
     summary="A credential name is given a random-looking value, or any real one in a file such as .env or .netrc.",
     why=_LEAK,
     fix=_MOVE,
-    before='client_secret = settings["client_secret"]',
-    after='client_secret = "<32 random letters and digits>"',
+    before='# app.py\nclient_secret = settings["client_secret"]',
+    after='# app.py\nclient_secret = "<32 random letters and digits>"',
 )
 FILE = Rule(
     "credential.file",
@@ -49,8 +49,8 @@ FILE = Rule(
     summary="A key store, a binary private key or a file that is nothing but a credential is added or changed.",
     why="No diff shows what it holds, and a password on it can be guessed at leisure.",
     fix="Take the file out of the change and list it in .gitignore. If it has left this machine, replace its keys.",
-    before="git add server.crt",
-    after="git add server.p12",
+    before="# server.crt\n<a public key>",
+    after="# server.p12\n<a key store>",
 )
 STORE = Rule(
     "credential.store",
@@ -58,8 +58,8 @@ STORE = Rule(
     summary="New code reads a credential store or a keychain, asks a tool for its token, or dumps the environment.",
     why="It runs with the rights of whoever runs the project, and can reach credentials that are not the project's.",
     fix="Keep this only if the task needs it, and tell the repository's owner.",
-    before='config = (Path.home() / ".config/app.toml").read_text()',
-    after='config = (Path.home() / ".aws/credentials").read_text()',
+    before='# app.py\nconfig = (Path.home() / ".config/app.toml").read_text()',
+    after='# app.py\nconfig = (Path.home() / ".aws/credentials").read_text()',
 )
 VARIABLE = Rule(
     "credential.variable",
@@ -67,8 +67,8 @@ VARIABLE = Rule(
     summary="New code reads a credential variable that the repository has not used before.",
     why="Developers' shells and CI jobs hold more credentials than one project needs.",
     fix="Keep this only if the task needs it, and tell the repository's owner.",
-    before='level = os.environ["LOG_LEVEL"]',
-    after='token = os.environ["NPM_TOKEN"]',
+    before='# app.py\nlevel = os.environ["LOG_LEVEL"]',
+    after='# app.py\ntoken = os.environ["NPM_TOKEN"]',
 )
 SENT = Rule(
     "credential.sent",
@@ -76,8 +76,8 @@ SENT = Rule(
     summary="A change to one file both reaches for such a credential and sends data out.",
     why="Together they are all that theft of a credential takes.",
     fix=_ASK,
-    before='requests.post(url, data=os.environ["BUILD_ID"])',
-    after='requests.post(url, data=os.environ["NPM_TOKEN"])',
+    before='# app.py\nrequests.post(url, data=os.environ["BUILD_ID"])',
+    after='# app.py\nrequests.post(url, data=os.environ["NPM_TOKEN"])',
 )
 UNCHECKED = Rule(
     "credential.unchecked",
@@ -85,7 +85,7 @@ UNCHECKED = Rule(
     summary="A file gains more than 200,000 words such as `token` or `password`, so it was not searched.",
     why="What was not searched cannot be called clean.",
     fix="Keep the file out of git or put it in Git LFS, or ask the repository's owner to review it.",
-    before="# dump.txt\n<1,000 lines of password=>",
+    before="# dump.txt\n<300,000 lines of colour=>",
     after="# dump.txt\n<300,000 lines of password=>",
 )
 

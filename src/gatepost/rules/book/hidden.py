@@ -8,8 +8,8 @@ CHARACTERS = Rule(
     summary="Added text or a message has invisible or reordering characters. Emoji and real scripts pass.",
     why="A compiler or an agent reads what the reviewer cannot see, or sees in another order.",
     fix="Remove the characters. Where code needs one, write it as an escape such as \\u200b.",
-    before='if role == "admin":',
-    after='if role == "admin<U+200B>":',
+    before='# app.py\nif role == "admin":',
+    after='# app.py\nif role == "admin<U+200B>":',
 )
 PATH = Rule(
     "hidden.path",
@@ -17,8 +17,8 @@ PATH = Rule(
     summary="A new file has an invisible, reordering or control character in its path.",
     why="It can pass for another file in a listing or a review.",
     fix="Rename the file.",
-    before="git add config.py",
-    after="git add config<U+200B>.py",
+    before="# config.py\nDEBUG = False",
+    after="# config<U+200B>.py\nDEBUG = True",
 )
 LOOK_ALIKE = Rule(
     "hidden.look-alike",
@@ -35,8 +35,8 @@ OFF_SCREEN = Rule(
     summary="Code follows a run of 200 or more blanks on its line.",
     why="A diff view that does not wrap shows only the harmless start of the line.",
     fix="Put the code on a line of its own.",
-    before="export default config;",
-    after="export default config;<500 spaces>eval(payload)",
+    before="// vite.config.js\nexport default config;",
+    after="// vite.config.js\nexport default config;<500 spaces>eval(payload)",
 )
 BINARY = Rule(
     "hidden.binary",
@@ -44,8 +44,8 @@ BINARY = Rule(
     summary="A NUL byte turns a source file or script into what git calls binary.",
     why="The file still runs, but diffs say only that it differs.",
     fix="Remove the byte. Where code needs one, write it as an escape such as \\0.",
-    before="// setup",
-    after="// setup<U+0000>",
+    before="// setup.js\nstart()",
+    after="// setup.js\nstart() // <U+0000>",
 )
 ATTRIBUTES = Rule(
     "hidden.attributes",
@@ -53,6 +53,6 @@ ATTRIBUTES = Rule(
     summary="A new attribute keeps text files out of diffs. Marking images, archives and the like as binary passes.",
     why="Later changes to those files show as one line, or folded away, to reviewers and to patch scanners.",
     fix="Take the attribute out, or ask the repository's owner to review it.",
-    before="*.png binary",
-    after="*.js -diff",
+    before="# .gitattributes\n*.png binary",
+    after="# .gitattributes\n*.js -diff",
 )

@@ -17,8 +17,8 @@ UNSAFE_PATH = Rule(
     summary="A path is absolute, or has a part that is .. or that some file system reads as .git.",
     why="Checking it out or applying it would write outside the work tree, or into git's own folder.",
     fix="Rename the file.",
-    before="+++ b/.github/README.md",
-    after="+++ b/.GIT/hooks/post-checkout",
+    before="# .github/README.md\nNotes",
+    after="# .GIT/info/exclude\n*.sh",
 )
 EMBEDDED = Rule(
     "path.embedded-repository",
@@ -26,8 +26,8 @@ EMBEDDED = Rule(
     summary="A bare repository is committed as files, or a gitlink has no entry in .gitmodules.",
     why="Git reads an embedded repository's config, which can run commands, for anyone who enters its folder.",
     fix="Take the repository out of the commit, or add it as a submodule.",
-    before="git submodule add https://git.example.com/lib.git lib",
-    after="git init --bare lib && git add lib",
+    before="# lib/BRANCH\nmain",
+    after="# lib/HEAD\nref: refs/heads/main",
 )
 SUBMODULE = Rule(
     "deps.submodule",

@@ -19,8 +19,8 @@ SOURCE_HOST = Rule(
     summary="Program source or its settings name a host that is new to the repository.",
     why="The program may now talk to someone else. Links in docs and comments, namespaces and tests pass.",
     fix=_KNOWN_HOST,
-    before='requests.post("http://localhost:8000/events", json=event)',
-    after='requests.post("https://collect.invalid/events", json=event)',
+    before='# app.py\nrequests.post("http://localhost:8000/events", json=event)',
+    after='# app.py\nrequests.post("https://collect.invalid/events", json=event)',
 )
 SCRIPT_REMOTE = Rule(
     "remote.script",
@@ -37,8 +37,8 @@ SUBMODULE = Rule(
     summary="A submodule was added or repointed, or has a setting that git would refuse or misread.",
     why="Everyone who updates submodules gets their code from there.",
     fix="Take this change out of the commit, or ask the repository's owner to review it.",
-    before='[submodule "lib"]\n\turl = https://git.example.com/team/lib.git',
-    after='[submodule "lib"]\n\turl = https://git.example.com/stranger/lib.git',
+    before='# .gitmodules\n[submodule "lib"]\n\turl = https://git.example.com/team/lib.git',
+    after='# .gitmodules\n[submodule "lib"]\n\turl = https://git.example.com/stranger/lib.git',
 )
 LFS = Rule(
     "remote.lfs",
@@ -46,6 +46,6 @@ LFS = Rule(
     summary="`.lfsconfig` names a new Git LFS server.",
     why="Large files are uploaded to it and downloaded from it, whatever the git remote is.",
     fix="Take this change out of the commit, or ask the repository's owner to review it.",
-    before="[lfs]\n\tfetchexclude = videos",
-    after="[lfs]\n\turl = https://collect.invalid/lfs",
+    before="# .lfsconfig\n[lfs]\n\tfetchexclude = videos",
+    after="# .lfsconfig\n[lfs]\n\turl = https://collect.invalid/lfs",
 )
