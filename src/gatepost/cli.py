@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 def main() -> NoReturn:
     # A run is short and makes few cycles, so collecting and tearing down only cost time.
     gc.disable()
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        # A name that this terminal cannot show must not cost the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os._exit(run(sys.argv[1:]))
 
 

@@ -117,3 +117,9 @@ def test_a_change_large_enough_to_share_among_cores_loses_nothing(repo):
         aside = path.rename(repo.path / "aside")
         assert_error(repo.gatepost("check", "--all"), name)
         aside.rename(path)
+
+
+def test_a_terminal_that_cannot_show_a_name(repo):
+    repo.stage({"café.txt": github_token()})
+    done = repo.gatepost("check", env={"PYTHONIOENCODING": "ascii"})
+    assert done.returncode == 3 and "caf\\xe9.txt" in done.stdout

@@ -210,14 +210,16 @@ def test_lefthook_keeps_running_and_its_entry_works(repo, tmp_path, monkeypatch)
 
 
 @pytest.mark.tools
-@pytest.mark.parametrize("lfs_comes", ["first", "later"])
+@pytest.mark.parametrize("lfs_comes", ["first", "first, under core.hooksPath", "later"])
 def test_large_files_go_out_only_with_a_push_that_passes(repo, tmp_path, monkeypatch, lfs_comes):
     from tests.support.tools import TOOLS_BIN
 
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git-lfs").symlink_to(TOOLS_BIN / "git-lfs")
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-    if lfs_comes == "first":
+    if "hooksPath" in lfs_comes:
+        repo.git("config", "core.hooksPath", tmp_path / "hooks")
+    if "first" in lfs_comes:
         repo.git("lfs", "install")
     remote = installed(repo)
     repo.git("lfs", "install", "--skip-repo")

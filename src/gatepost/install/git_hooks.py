@@ -33,14 +33,18 @@ def place_hooks(repository: Repository, events: Sequence[str]) -> str:
             repository.set_config(f"hook.gatepost-{event}.event", event)
             repository.set_config(f"hook.gatepost-{event}.enabled", None)
         if sites.lfs_uploads_unchecked():
-            _take_slot(sites, "pre-push")
+            _place_hook_files(repository, sites, ["pre-push"])
         return "git config"
+    _place_hook_files(repository, sites, events)
+    return os.path.relpath(sites.folder())
+
+
+def _place_hook_files(repository: Repository, sites: HookSites, events: Sequence[str]) -> None:
     if sites.uses_default_folder():
         for event in events:
             _take_slot(sites, event)
     else:
         _stand_in(repository, sites, events)
-    return os.path.relpath(sites.folder())
 
 
 def remove_hooks(repository: Repository) -> None:

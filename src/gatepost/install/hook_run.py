@@ -76,7 +76,9 @@ class HookRun:
         if not (self.gate.baseline and self._may_change_setup and os.path.exists(self.sites.launcher)):
             return
         stands_aside = not self._under_framework and not self.sites.is_active("pre-commit")
-        needed = not self.sites.is_active("pre-push") or self.sites.lfs_uploads_unchecked()
+        # Taking over core.hooksPath changes the baseline, so that is left to `install`.
+        gained_lfs = self.sites.uses_default_folder() and self.sites.lfs_uploads_unchecked()
+        needed = gained_lfs or not self.sites.is_active("pre-push")
         if not stands_aside and needed and self.gate.policy.native_hook:
             from gatepost.install.first_run import restore_push_hook
 

@@ -77,8 +77,7 @@ class HookSites:
 
     def lfs_uploads_unchecked(self) -> bool:
         """Git runs the hook file even after a config hook has failed, and the one of Git LFS uploads."""
-        slot = self.slot(self.default_folder, "pre-push")
-        return b"git lfs pre-push" in (read_bytes(slot) or b"") and self.uses_default_folder()
+        return b"git lfs pre-push" in (read_bytes(self.slot(self.folder(), "pre-push")) or b"")
 
     def were_installed(self) -> bool:
         files = (os.path.join(self.default_folder, event + end) for event in EVENTS for end in ("", ".legacy"))
