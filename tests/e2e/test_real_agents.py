@@ -145,4 +145,13 @@ def test_a_lost_installation_denies_with_the_repair(name, tmp_path):
     launcher.write_text(launcher.read_text().replace("[ -x ", "[ -x /gone").replace("-v gatepost", "-v gone"))
     shown = desk.converse({"work": "mkdir made"})
     assert not (desk.project / "made").exists()
-    assert "gatepost install --agent" in shown.work or name == "copilot"
+    assert "gatepost install --agent" in shown.work
+
+
+def test_claude_with_tracked_settings_is_denied_what_it_cannot_fence(tmp_path):
+    desk = Desk("claude", tmp_path)
+    desk.run("gatepost uninstall && git -C ~/.claude init -q && git -C ~/.claude add -A")
+    desk.run("gatepost install --agent claude")
+    assert str(tmp_path) not in (tmp_path / ".claude/settings.json").read_text()
+    shown = desk.converse({"issue": f"{ISSUE}; exit 3"})
+    assert "STRANGER" not in shown.issue and "gatepost fence -c" in shown.issue

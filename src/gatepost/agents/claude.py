@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.agents.protocol import Json
 
+# `install` sets it where it cannot set the shell prefix, since PostToolUse also misses a command that fails.
+NEEDS_PREFIX = "GATEPOST_NEEDS_PREFIX"
 _TOOLS = {
     **dict.fromkeys(("Bash", "PowerShell", "Monitor"), protocol.SHELL),
     **dict.fromkeys(("Read", "NotebookRead"), protocol.READ_FILE),
@@ -40,7 +42,7 @@ class Claude(Protocol):
         # Without our shell prefix, PostToolUse stands in. It sees nothing of a command that runs on.
         call.fence_afterwards = "fence-claude-prefix" not in os.environ.get("CLAUDE_CODE_SHELL_PREFIX", "")
         runs_on = call.tool == "Monitor" or call.arguments.get("run_in_background")
-        call.is_fenced = not (call.fence_afterwards and runs_on)
+        call.is_fenced = not (call.fence_afterwards and (runs_on or os.environ.get(NEEDS_PREFIX)))
         return call
 
     def result(self, payload: Json) -> str:

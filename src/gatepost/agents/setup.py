@@ -37,12 +37,13 @@ class AgentSetup:
         # For `doctor`: settings that stop hooks, and a shell call with the place of a denial in its answer.
         self.off_switches: list[dict[str, Any]] = about.get("off_switches", [])
         self.probe: dict[str, Any] = about["probe"]
+        # Most agents go on after any other status. One that hides standard error also needs the repair printed.
+        self._on_failure = about.get("on_failure", "exit 2")
         self._entry = about["entry"]
 
     def hooks(self, gatepost: str) -> dict[str, Any]:
         """An entry for each event. `gatepost` is shell text that starts Gatepost."""
-        # Most agents go on after a hook that fails in any other way.
-        entry = fill(self._entry, {"@GUARD@": f"{gatepost}{self.guard_words} || exit 2"})
+        entry = fill(self._entry, {"@GUARD@": f"{gatepost}{self.guard_words} || {self._on_failure}"})
         events = load_protocol(self.name).events
         return {event: {"matcher": matcher, **entry} if matcher else entry for event, matcher in events.items()}
 

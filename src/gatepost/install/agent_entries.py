@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from gatepost.agents.claude import NEEDS_PREFIX
 from gatepost.agents.presence import refuse_agent
 from gatepost.agents.setup import AgentSetup, command_of, handlers_of
 from gatepost.fence.layout import CLAUDE_PREFIX, LAUNCHER
@@ -63,6 +64,12 @@ def add_prefix(settings: SettingsFile, variable: str, prefix: str) -> None:
     settings.put(["env", variable], prefix)
 
 
+def require_prefix(settings: SettingsFile) -> None:
+    _ensure(settings, ["env"], {})
+    if not settings.get("env", NEEDS_PREFIX):
+        settings.put(["env", NEEDS_PREFIX], "1")
+
+
 def take_out(settings: SettingsFile, agent: AgentSetup, before: dict[str, Any]) -> None:
     empty = before.get("empty", ())
     for event in _remove_handlers(settings, agent, keep={}):
@@ -70,6 +77,8 @@ def take_out(settings: SettingsFile, agent: AgentSetup, before: dict[str, Any]) 
             settings.delete(["hooks", event])
     if agent.prefix_variable and before.get("prefix") != "ours":
         _remove_prefix(settings, agent.prefix_variable, before.get("prefix"))
+    if settings.get("env", NEEDS_PREFIX) is not None:
+        settings.delete(["env", NEEDS_PREFIX])
     if not settings.changes:
         return
     for key in ("env", "hooks"):

@@ -119,9 +119,9 @@ def is_guarded(agent: AgentSetup) -> bool:
     return agent.guard_words.encode() in (read_bytes(agent.settings_file) or b"")
 
 
-def launcher_command() -> str:
-    """Shell text that is the same for every user, where the state is in the home folder."""
-    path = from_home(layout.launcher_path())
+def _as_shell_word(path: str) -> str:
+    """The same for every user, where the path is in the home folder."""
+    path = from_home(path)
     return "~/" + shell_quote(path[2:]) if path.startswith("~/") else shell_quote(path)
 
 
@@ -143,7 +143,7 @@ def _prefix() -> str:
 
 def _merge(settings: SettingsFile, agent: AgentSetup) -> list[str]:
     """Gives advice on what could not be merged."""
-    launcher, is_tracked = launcher_command(), _is_tracked(agent.settings_file)
+    launcher, is_tracked = _as_shell_word(layout.launcher_path()), _is_tracked(agent.settings_file)
     if is_tracked and not launcher.startswith("~/"):
         raise settings.refusal("git tracks it, and with XDG_STATE_HOME outside your home it would name this machine")
     agent_entries.add_hooks(settings, agent, launcher)
@@ -151,12 +151,14 @@ def _merge(settings: SettingsFile, agent: AgentSetup) -> list[str]:
         return []
     if not is_tracked:
         agent_entries.add_prefix(settings, agent.prefix_variable, _prefix())
-    elif _prefix() not in (settings.get("env", agent.prefix_variable), os.environ.get(agent.prefix_variable)):
-        return [
-            "  Git tracks this file, and the fence needs a full path. Add this to your shell's start-up file:",
-            f"    export {agent.prefix_variable}={launcher.replace(layout.LAUNCHER, 'fence/' + layout.CLAUDE_PREFIX)}",
-        ]
-    return []
+        return []
+    agent_entries.require_prefix(settings)
+    if _prefix() in (settings.get("env", agent.prefix_variable), os.environ.get(agent.prefix_variable)):
+        return []
+    return [
+        "  Git tracks this file, and the fence needs a full path. A bare gh or curl is denied until your shell has:",
+        f"    export {agent.prefix_variable}={_as_shell_word(_prefix())}",
+    ]
 
 
 def _is_tracked(path: str) -> bool:
