@@ -62,13 +62,13 @@ def _judge_net_change(
     if not makers and not has_merges:
         return []
     net = net_entries(gate.repository, graph, tip)
-    findings = _judge_watched(gate, net, (DEPENDENCY,))
+    findings = _judge_watched(gate, net, (DEPENDENCY,), tip)
     for finding in findings:
         finding.commit = makers.get((finding.path or "", finding.blobs[1]))
     if has_merges:
         # A merge that discards one side's edit adds nothing to its parents, yet it undoes that edit.
         explained = {(finding.path, mark) for finding in found for mark in finding.marks}
-        undone = _judge_watched(gate, _touched_by_merges(net, graph, entries), (EDIT,))
+        undone = _judge_watched(gate, _touched_by_merges(net, graph, entries), (EDIT,), tip)
         findings += [f for f in undone if any((f.path, mark) not in explained for mark in f.marks)]
     return findings
 
@@ -89,6 +89,6 @@ def _touched_by_merges(net: list[Entry], graph: Graph, entries: dict[str, list[E
     return unexplained
 
 
-def _judge_watched(gate: Gate, entries: list[Entry], scopes: Collection[str]) -> list[Finding]:
+def _judge_watched(gate: Gate, entries: list[Entry], scopes: Collection[str], tip: str) -> list[Finding]:
     engine = gate.engine(scopes)
-    return judge_entries(gate, [e for e in entries if engine.watches(e.path)], scopes)
+    return judge_entries(gate, [e for e in entries if engine.watches(e.path)], scopes, tip)

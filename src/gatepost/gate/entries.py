@@ -17,18 +17,19 @@ _WORTH_SHARING = 200
 _FILES_IN_A_PART = 64
 
 
-def judge_entries(gate: Gate, entries: list[Entry], scopes: Collection[str]) -> list[Finding]:
-    return judge_groups(gate, [(None, entries)], scopes)
+def judge_entries(gate: Gate, entries: list[Entry], scopes: Collection[str], tree: str | None = None) -> list[Finding]:
+    """`tree` is the commit that the entries lead to, or `INDEX`."""
+    return judge_groups(gate, [(None, entries)], scopes, tree)
 
 
 def judge_groups(
-    gate: Gate, groups: Sequence[tuple[str | None, list[Entry]]], scopes: Collection[str]
+    gate: Gate, groups: Sequence[tuple[str | None, list[Entry]]], scopes: Collection[str], tree: str | None = None
 ) -> list[Finding]:
     """Each group is a commit, or None, and its entries. The findings are under the policy, approved or not."""
     batches = [Batch(commit, entries) for commit, entries in groups]
     files = sum(len(batch.entries) for batch in batches)
     if files < _WORTH_SHARING:
-        return gate.judge(change_sets(gate.repository, batches), scopes)
+        return gate.judge(change_sets(gate.repository, batches, tree), scopes)
     from gatepost.gate.sharing import MAX_PARTS, shared_out
     from gatepost.report.progress import Progress
 
@@ -44,7 +45,7 @@ def judge_groups(
             nonlocal reached
             progress.step(max(0, part * size - reached))
             reached = max(reached, part * size)
-            return gate.judge(change_sets(gate.repository, parts[part]), scopes)
+            return gate.judge(change_sets(gate.repository, parts[part], tree), scopes)
 
         return shared_out(gate.repository, len(parts), judge)
 

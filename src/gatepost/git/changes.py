@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gatepost.git.entries import INDEX
 from gatepost.git.process import GitError
 from gatepost.model.change import FILE, GITLINK, MAX_FILE_BYTES, Change, ChangeSet
 from gatepost.text import short
@@ -31,8 +32,11 @@ class Batch:
         return Batch(self.commit, self.entries[start:end], self.by_path)
 
 
-def change_sets(repository: Repository, batches: Sequence[Batch]) -> Iterator[ChangeSet]:
-    """A set for each batch. Go through each once, in order: they share one stream."""
+def change_sets(repository: Repository, batches: Sequence[Batch], tree: str | None = None) -> Iterator[ChangeSet]:
+    """A set for each batch. Go through each once, in order: they share one stream.
+
+    `tree` is the commit that the batches lead to, or `INDEX`.
+    """
     wanted = [
         id
         for batch in batches
@@ -41,7 +45,12 @@ def change_sets(repository: Repository, batches: Sequence[Batch]) -> Iterator[Ch
         if mode != GITLINK
     ]
     blobs = _ReadAhead(repository, wanted)
-    return (_StoredChanges(repository, batch, blobs.take) for batch in batches)
+    return (_StoredChanges(repository, batch, blobs.take, tree) for batch in batches)
+
+
+def _read_file(repository: Repository, tree: str, path: str) -> bytes | None:
+    found = repository.objects.read(f"{':0' if tree == INDEX else tree}:{path}")
+    return found.data if found and found.kind == "blob" else None
 
 
 class _ReadAhead:
@@ -71,12 +80,14 @@ class _ReadAhead:
 
 
 class _StoredChanges(ChangeSet):
-    def __init__(self, repository: Repository, batch: Batch, take: Read) -> None:
+    def __init__(self, repository: Repository, batch: Batch, take: Read, tree: str | None) -> None:
         self.commit = batch.commit
         self._repository = repository
         self._entries = batch.by_path
         self._order = batch.entries
         self._take = take
+        if tree:
+            self.read_tree = lambda path: _read_file(repository, tree, path)
 
     @property
     def paths(self) -> Collection[str]:

@@ -35,3 +35,7 @@ class Context:
         """A file as this change leaves it. One that it does not touch comes from the base."""
         change = self.changes.get(path)
         return change.new if change else self.base.read(path)
+
+    def read_current(self, path: str) -> bytes | None:
+        """The same, but from the tree that is judged where there is one. On a branch the base's file may be stale."""
+        return self.changes.read_tree(path) if self.changes.read_tree else self.read(path)

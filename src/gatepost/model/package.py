@@ -34,6 +34,12 @@ class Package:
         group: str = "",
         needs_hash: bool = True,
     ) -> None:
+        self.downloads = frozenset(downloads)
+        if kind == REGISTRY:
+            # A registry or a download on this disk is a local path, whatever the entry calls it.
+            for address in (source, *self.downloads):
+                if address[:5].lower() == "file:" or address.startswith((".", "/")):
+                    kind, source = PATH, source or address
         self.name = name
         self.version = "" if version is None else str(version)
         self.kind = kind
@@ -42,7 +48,6 @@ class Package:
         # The branch, tag or commit that was asked for, and what it resolved to.
         self.ref = ref
         self.commit = commit
-        self.downloads = frozenset(downloads)
         self.hashes = frozenset(hashes)
         # What it runs, as in "an install script".
         self.powers = frozenset(powers)

@@ -47,7 +47,7 @@ def read_edit(module: str, path: str, old: bytes, new: bytes) -> tuple[Inventory
     shared = set(before).intersection(after)
     if [entry for entry in before if entry in shared] != [entry for entry in after if entry in shared]:
         return None
-    skipped, witnesses = _choose(before, after, shared, layout.entry_name)
+    skipped, witnesses = _choose(before, after, shared, layout.entry_names)
     try:
         first, second = (
             read_inventory(module, path, layout.SEPARATOR.join([entry for entry in side if entry not in skipped]))
@@ -55,43 +55,45 @@ def read_edit(module: str, path: str, old: bytes, new: bytes) -> tuple[Inventory
         )
     except DocumentError:
         return None
-    names = _normal({*skipped.values()}, module)
-    for inventory in (first, second):
-        parsed = inventory.names
-        if inventory.is_split or not names.isdisjoint(parsed) or not _normal(witnesses, module) <= parsed:
-            return None
-        inventory.skipped = names
+    first.skipped = second.skipped = _normal(set().union(*skipped.values()), module)
+    differing = {p.identity for p in first.packages} ^ {p.identity for p in second.packages}
+    if any(p.identity in differing and p.name in first.skipped for p in (*first.packages, *second.packages)):
+        return None
+    seen = _normal(witnesses, module)
+    were, are = (sorted(p.name for p in side.packages if p.name in seen) for side in (first, second))
+    if were != are or set(are) != seen or first.is_split or second.is_split:
+        return None
     return (first, second) if first.hash_scheme == second.hash_scheme else None
 
 
 def _choose(
-    before: list[bytes], after: list[bytes], shared: set[bytes], entry_name: Callable[[bytes], bytes | None]
-) -> tuple[dict[bytes, bytes], set[bytes]]:
+    before: list[bytes], after: list[bytes], shared: set[bytes], entry_names: Callable[[bytes], list[bytes] | None]
+) -> tuple[dict[bytes, list[bytes]], set[bytes]]:
     """The entries to skip, with their names, and the names of unchanged entries that must show up as packages.
 
     Those follow an edit: if it left a string or a bracket open, or closed one, they go missing.
     """
-    names = {entry: entry_name(entry) for entry in {*before, *after}}
-    kept = {before[0], before[-1], after[0], after[-1]}
-    witnesses = set()
+    entries = {entry: names for entry in {*before, *after} if (names := entry_names(entry)) is not None}
+    edited = {name for entry in entries.keys() - shared for name in entries[entry]}
+    witnesses: set[bytes] = set()
     for side in (before, after):
         follows_edit = True
         for entry in side[1:]:
-            if entry not in shared or names[entry] is None:
-                kept.add(entry)
-                follows_edit = follows_edit or entry not in shared
-            elif follows_edit and names[entry]:
-                witnesses.add(names[entry] or b"")
+            if entry not in shared:
+                follows_edit = True
+            elif follows_edit and (names := entries.get(entry)) and names[0] not in edited:
+                witnesses.add(names[0])
                 follows_edit = False
-    wanted = {names[entry] for entry in kept if names[entry]} | witnesses
-    return {
-        e: name for e, name in names.items() if name is not None and name not in wanted and e not in kept
-    }, witnesses
+    for entry in (before[0], before[-1], after[0], after[-1]):
+        entries.pop(entry, None)
+    wanted = edited | witnesses
+    return {entry: names for entry, names in entries.items() if wanted.isdisjoint(names) and entry in shared}, witnesses
 
 
 def _normal(names: set[bytes], module: str) -> set[str]:
-    texts = {name.decode("utf-8", "replace") for name in names if name}
-    return set(map(getattr(_load(module), "normal_name", str), texts))
+    texts = {name.decode("utf-8", "replace") for name in names}
+    normal_name = getattr(_load(module), "normal_name", None)
+    return set(map(normal_name, texts)) if normal_name else texts
 
 
 def _load(module: str) -> ModuleType:

@@ -52,7 +52,13 @@ def tarball_source(name: str, version: str, resolved: str) -> Source:
     base = name.rpartition("/")[2]
     head = address.removesuffix(f"/{name}/-/{base}-{version}.tgz")
     # The everyday case, told without parsing the URL.
-    if head != address and head.count("/") == 2 and head.startswith("https://") and "?" not in head:
+    if (
+        head != address
+        and head.count("/") == 2
+        and head.startswith("https://")
+        and "?" not in head
+        and "/" not in version
+    ):
         return {"downloads": [address]}
     source = locate(resolved, locked=True) if ":" in resolved else {"kind": PATH, "source": resolved}
     url = parse_url(address)
@@ -68,6 +74,7 @@ def tarball_source(name: str, version: str, resolved: str) -> Source:
     file = file.removesuffix(".tgz").removeprefix(name.removesuffix(base))
     is_honest = (
         folder.endswith("/" + name)
+        and ".tgz" not in folder
         and not folder.removesuffix("/" + name).rpartition("/")[2].startswith("@")
         and file.startswith(base + "-")
         and version_key(file[len(base) + 1 :])[:-1] == version_key(version)[:-1]

@@ -36,7 +36,7 @@ def release(name: str, version: str, source: Source, files: Iterable[tuple[str, 
     downloads, hashes, labels = [], [], set()
     for address, digests in files:
         file = file_name(address)
-        if "://" in address:
+        if "://" in address or address.startswith(("file:", ".", "/")):
             downloads.append(address)
         # A file without a hash is kept, so that losing one hash of many shows.
         hashes += [read_hash(digest, file) for digest in digests] or [(file, "", "")]
@@ -69,7 +69,7 @@ def read_requirement(text: str, *, group: str = "", hashes: Iterable[Hash] = ())
     head, at, ref = address.rpartition("@")
     if source["kind"] == GIT and at and "/" in head.partition("://")[2]:
         source.update(source=head, ref=ref, commit=ref if is_commit(ref) else "")
-    unnamed = file_name(source["source"]).removesuffix(".git")
+    unnamed = file_name(source["source"].partition("/archive/")[0]).removesuffix(".git").rpartition("@")[2]
     unnamed = unnamed.partition("-")[0] if unnamed.endswith(".whl") else unnamed
     return Package(normal_name(name or unnamed) or address, group=group, hashes=hashes, **source)
 

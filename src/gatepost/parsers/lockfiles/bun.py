@@ -18,9 +18,10 @@ from gatepost.parsers.sources import locate
 SEPARATOR = b"\n\n"
 
 
-def entry_name(entry: bytes) -> bytes | None:
-    name, at, _ = entry.partition(b'": ["')[2][1:].partition(b"@")
-    return entry.partition(b'": ["')[2][:1] + name if at and b"\n" not in entry else None
+def entry_names(entry: bytes) -> list[bytes] | None:
+    resolution = entry.partition(b'": ["')[2]
+    end = resolution.find(b"@", 1)
+    return [resolution[:end]] if end > 0 and b"\n" not in entry else None
 
 
 def read(path: str, data: bytes) -> Inventory:
@@ -32,15 +33,16 @@ def read(path: str, data: bytes) -> Inventory:
         name, version = split_spec(resolution)
         about = next((item for item in rest if isinstance(item, dict)), {})
         askers.append((lock.required, about))
+        parts = key.split("/")
+        installed = "/".join(parts[-2:]) if len(parts) > 1 and parts[-2].startswith("@") else parts[-1]
         source = locate(version, locked=True)
         if source is None:
             address = rest[0] if rest and isinstance(rest[0], str) else ""
             source = tarball_source(name, version, address) if ".tgz" in address else {"source": address}
-            parts = key.split("/")
-            is_scoped = len(parts) > 1 and parts[-2].startswith("@")
-            lock.add_alias("/".join(parts[-2:]) if is_scoped else parts[-1], name, declared=False)
+            lock.add_alias(installed, name, declared=False)
         else:
-            version = ""
+            # Outside a registry a package calls itself what it likes. What counts is the place that it takes.
+            name, version = installed, ""
         hashes = read_integrity(rest[-1]) if len(rest) > 1 and str(rest[-1]).startswith("sha") else []
         powers = [COMMAND] * ("bin" in about) + [INSTALL_SCRIPT] * (name in document.get("trustedDependencies", ()))
         lock.packages.append(Package(name, version, hashes=hashes, powers=powers, **source))

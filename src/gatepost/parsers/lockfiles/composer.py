@@ -53,7 +53,8 @@ def _disagree(source: dict[str, Any], dist: dict[str, Any]) -> bool:
     commits = {ref for ref in (*references, last) if len(ref) >= 40 and is_commit(ref)}
     if len(commits) > 1:
         return True
-    if "/zipball/" not in download.path:
+    # A forge serves any commit, branch or repository at addresses of these shapes.
+    if "/zipball/" not in download.path and "/archive/" not in download.path:
         return False
     is_unpinned = bool(commits) and last not in commits
     return is_unpinned or (clone is not None and repository_of(source["url"]) != repository_of(dist["url"]))

@@ -19,14 +19,18 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-SEPARATOR = b'\n    "node_modules/'
+SEPARATOR = b'\n    "'
 _FOLDER = "node_modules/"
 
 
-def entry_name(entry: bytes) -> bytes | None:
-    if entry.count(b"\n    ") - entry.count(b"\n     ") != 1 or b'\n      "name"' in entry:
+def entry_names(entry: bytes) -> list[bytes] | None:
+    if entry.count(b"\n") - entry.count(b"\n     ") != 1 or b'\n      "name"' in entry or b'"version": "npm:' in entry:
         return None
-    return entry[: entry.find(b'"')].rpartition(_FOLDER.encode())[2]
+    if entry.startswith(b"node_modules/"):
+        return [entry[: entry.find(b'"')].rpartition(b"node_modules/")[2]]
+    # The old tree nests packages in one another. The project and its workspaces hold none.
+    keys = [text.rpartition(b'"')[2] for text in entry.split(b'": {')[:-1]]
+    return [key for key in keys if key not in (b"requires", b"dependencies")] if b'"integrity"' in entry else None
 
 
 def read(path: str, data: bytes) -> Inventory:

@@ -19,17 +19,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from gatepost.parsers.sources import Source
+
 SEPARATOR = b"\n\n"
 
 
-def entry_name(entry: bytes) -> bytes | None:
+def entry_names(entry: bytes) -> list[bytes] | None:
     if entry[:2] != b"  " or entry.count(b"\n") != entry.count(b"\n    ") or b"\n    name:" in entry:
         return None
+    key = entry.partition(b":")[0].strip(b" '")
+    at = key.find(b"@", 1)
+    # The everyday case of version 9, told without decoding.
+    if at > 0 and key[at + 1 : at + 2].isdigit() and key.count(b"/", 0, at) == (key[:1] == b"@"):
+        return [key[:at]]
     if b"specifier" in entry and b"resolution" not in entry:
         # A workspace project, which is no package.
-        return b""
-    name, version = _split_key(entry[: entry.find(b":")].strip(b" '").decode("utf-8", "replace"))
-    return name.encode() if version[:1].isdecimal() else None
+        return []
+    name, version = _split_key(key.decode("utf-8", "replace"))
+    return [name.encode()] if version[:1].isdecimal() else None
 
 
 def read(path: str, data: bytes) -> Inventory:
@@ -65,8 +72,7 @@ def _package(key: str, entry: dict[str, Any]) -> Package:
     elif "directory" in resolution:
         source = {"kind": PATH, "source": resolution["directory"]}
     elif tarball := resolution.get("tarball") or resolution.get("url"):
-        # Old releases wrote some registries' tarballs as relative addresses.
-        source = tarball_source(name, version, tarball) if ":" in tarball else {"downloads": [tarball]}
+        source = tarball_source(name, version, tarball) if ":" in tarball else _relative(name, version, tarball)
     else:
         source = {"source": resolution.get("registry", "")}
     if keyed[1][:1].isdecimal() and keyed != (name, version) and "kind" not in source:
@@ -80,6 +86,14 @@ def _package(key: str, entry: dict[str, Any]) -> Package:
     )
 
 
+def _relative(name: str, version: str, tarball: str) -> Source:
+    """Old releases wrote some registries' tarballs without the host."""
+    if tarball.startswith("//"):
+        return tarball_source(name, version, "https:" + tarball)
+    found = tarball_source(name, version, "https://registry.invalid/" + tarball)
+    return {"group": tarball, "faults": [OTHER_PACKAGE] * ("kind" in found)}
+
+
 def _follow_edges(lock: Inventory, entry: dict[str, Any], *, is_project: bool) -> set[str]:
     """The packages that an entry asks for. pnpm records an alias here, and not with the package."""
     needs = set()
@@ -89,7 +103,7 @@ def _follow_edges(lock: Inventory, entry: dict[str, Any], *, is_project: bool) -
             target = str(edge["version"]).partition("(")[0]
             spec = str(edge.get("specifier", entry.get("specifiers", {}).get(installed, "")))
             real, version = _split_key(target)
-            is_package = version[:1].isdecimal() or "://" in version
+            is_package = version[:1].isdecimal() or "://" in version or version.startswith("file:")
             if not is_package or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
                 real = installed
             is_declared = not is_project or unalias(installed, spec)[0] == real or bool(locate(spec))

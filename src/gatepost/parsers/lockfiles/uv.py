@@ -20,7 +20,7 @@ def read(path: str, data: bytes) -> Inventory:
     lock.required = set()
     for entry in [*document.get("package", ()), *document.get("distribution", ())]:
         files = [
-            (file.get("url") or file.get("path") or file.get("filename", ""), [file["hash"]] if "hash" in file else [])
+            (_address(file), [file["hash"]] if "hash" in file else [])
             for file in [*([entry["sdist"]] if "sdist" in entry else []), *entry.get("wheels", ())]
         ]
         package = release(entry["name"], entry.get("version", ""), _source(entry.get("source", {})), files)
@@ -29,6 +29,10 @@ def read(path: str, data: bytes) -> Inventory:
         needs = {normal_name(edge["name"]) for group in (entry.get("dependencies", ()), *groups) for edge in group}
         (lock.direct if package.kind == PATH else lock.required).update(needs)
     return lock
+
+
+def _address(file: dict[str, str]) -> str:
+    return "./" + file["path"] if "path" in file else file.get("url") or file.get("filename", "")
 
 
 def _source(table: dict[str, Any]) -> Source:

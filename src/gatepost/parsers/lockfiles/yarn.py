@@ -12,8 +12,9 @@ from gatepost.parsers.javascript_packages import (
     tarball_source,
     unalias,
 )
-from gatepost.parsers.sources import locate
+from gatepost.parsers.sources import OTHER_PACKAGE, locate
 from gatepost.parsers.urls import unquote
+from gatepost.parsers.versions import version_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 SEPARATOR = b"\n\n"
 
 
-def entry_name(entry: bytes) -> bytes | None:
+def entry_names(entry: bytes) -> list[bytes] | None:
     header = entry.partition(b"\n")[0]
     name, at, wanted = header.lstrip(b'"')[1:].partition(b"@")
     if (
@@ -31,14 +32,14 @@ def entry_name(entry: bytes) -> bytes | None:
         or wanted.count(b"@") != wanted.count(b", ") * (1 + header.lstrip(b'"').startswith(b"@"))
     ):
         return None
-    return header.lstrip(b'"')[:1] + name
+    return [header.lstrip(b'"')[:1] + name]
 
 
 def read(path: str, data: bytes) -> Inventory:
     is_berry = b"__metadata" in data and (data.lstrip().startswith(b"{") or b"\n__metadata:" in b"\n" + data)
     document = parse_document(path, data, "yaml") if is_berry else _parse_classic(data.decode("utf-8", "replace"))
     lock = Inventory(value=document)
-    lock.hash_scheme = str(document.get("__metadata", {}).get("cacheKey", ""))
+    lock.hash_scheme = f"berry {document['__metadata'].get('cacheKey')}" if is_berry else ""
     lock.required = set()
     seen: set[str] = set()
     for header, entry in document.items():
@@ -48,11 +49,13 @@ def read(path: str, data: bytes) -> Inventory:
         if not seen.isdisjoint(specs):
             raise DocumentError(DUPLICATE_KEY)
         seen |= specs
-        wanted = [(name, unalias(name, spec)[0]) for name, spec in map(split_spec, sorted(specs)) if spec]
-        package = _berry(entry, lock.hash_scheme) if is_berry else _classic(wanted[0][1], entry)
+        wanted = [(name, *unalias(name, spec)) for name, spec in map(split_spec, sorted(specs)) if spec]
+        package = _berry(entry, "@patch:" in header) if is_berry else _classic(wanted[0][1], entry)
         lock.packages.append(package)
-        for installed, real in wanted if not package.source else ():
-            lock.add_alias(installed, package.name, declared=real == package.name)
+        for installed, real, spec in wanted:
+            # Outside a registry a package calls itself what it likes, but then it was asked for by its address.
+            if not package.source or not locate(spec):
+                lock.add_alias(installed, package.name, declared=real == package.name)
         needs = {unalias(name, spec)[0] for name, spec in asked_for(entry)}
         (lock.direct if package.source.startswith("workspace:") else lock.required).update(needs)
     return lock
@@ -67,7 +70,7 @@ def _classic(name: str, entry: dict[str, Any]) -> Package:
     return Package(name, version, hashes=hashes, **source)
 
 
-def _berry(entry: dict[str, Any], cache_key: str) -> Package:
+def _berry(entry: dict[str, Any], asks_for_patch: bool) -> Package:
     name, reference = split_spec(entry["resolution"])
     version, patch = str(entry.get("version", "")), ""
     if reference.startswith("patch:"):
@@ -76,12 +79,16 @@ def _berry(entry: dict[str, Any], cache_key: str) -> Package:
         name, reference = split_spec(unquote(inner))
     reference, _, options = reference.partition("::")
     if reference.startswith("npm:"):
-        name, version = unalias(name, reference)
+        stated, (name, version) = version, unalias(name, reference)
         archive = unquote(options.partition("__archiveUrl=")[2].partition("&")[0])
         source = tarball_source(name, version, archive) if archive else {}
+        if version_key(stated)[:-1] != version_key(version)[:-1] and not patch:
+            source["faults"] = [OTHER_PACKAGE]
     else:
         source = locate(reference, locked=True) or {}
-    checksum = str(entry.get("checksum") or "").removeprefix(cache_key + "/")
+    if patch and not asks_for_patch:
+        source["faults"] = ["has a patch that nothing asks for"]
+    checksum = str(entry.get("checksum") or "")
     return Package(
         name,
         version,

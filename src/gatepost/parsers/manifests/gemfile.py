@@ -18,6 +18,8 @@ _ARGUMENT = re.compile(rf"""(?:\b(\w++)["']?\s*+(?::(?!:)|=>)\s*+)?({_STRING})""
 
 def read(path: str, data: bytes) -> Inventory:
     manifest = Inventory()
+    if path.endswith(".gemspec"):
+        manifest.project = path.rpartition("/")[2].removesuffix(".gemspec")
     # The source of a `git "..." do` block, and one empty entry for each other open block.
     blocks: list[dict[str, str]] = [{}]
     for statement in statements(data):

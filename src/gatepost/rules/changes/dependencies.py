@@ -7,10 +7,10 @@ from gatepost.model.package import PATH, Inventory
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.inventories import read_edit
 from gatepost.rules.book.deps import CHANGED, SOURCE, TAMPERED, UNREADABLE
-from gatepost.rules.changes.watched import unparsable
+from gatepost.rules.changes.watched import IS_A_LINK, unparsable
 from gatepost.rules.dependencies import files
 from gatepost.rules.dependencies.origins import distinct_urls, origin
-from gatepost.rules.dependencies.summary import changed_rows, sentence
+from gatepost.rules.dependencies.summary import ORPHAN, changed_rows, sentence
 from gatepost.rules.dependencies.tampering import Inspection
 from gatepost.text import listing, short
 
@@ -30,12 +30,12 @@ def judge(change: Change, context: Context) -> list[Finding]:
         return [_deleted(change, project, context)]
     try:
         if change.new_mode == SYMLINK:
-            raise DocumentError("it is a symbolic link, so its content comes from another file")
+            raise DocumentError(IS_A_LINK)
         if is_lock and change.old and change.new and not change.other_parents:
             edit = read_edit(files.format_of(path), path, as_utf8(change.old), as_utf8(change.new))
             findings = list(_compare(change, edit[1], [edit[0]], project, context)) if edit else []
-            # The skipped entries may explain a sign, so only the whole files can confirm one.
-            if findings and all(finding.rule == CHANGED.id for finding in findings):
+            # The skipped entries may explain a sign, or depend on a package, so only the whole files can tell.
+            if findings and all(f.rule == CHANGED.id and ORPHAN not in f.message for f in findings):
                 return findings
         new = Inventory() if change.new is None else files.read(path, change.new)
     except DocumentError as error:
@@ -69,7 +69,8 @@ def _compare(
                 line=change.first_line,
                 subjects=sorted({(kind, sign[3]) for sign in found if sign[3] for kind in ("host", "registry")}),
             )
-    rows = changed_rows(new, earlier, project.nearby() if is_lock else new.packages)
+    asked, ranges = (project.nearby(), project.ranges()) if is_lock else (new.packages, [])
+    rows = changed_rows(new, earlier, asked, ranges)
     if not is_lock and not rows:
         return
     if is_lock and not is_new and not signs and _is_own_release(change, inspection, earlier):
@@ -86,7 +87,7 @@ def _compare(
         content=[*content, *_new_lines(change, change.parents)] if is_lock else content,
         path=path,
         subjects=[
-            *(("package", name) for name in sorted({p.name for p in inspection.fresh} - used)),
+            *(("package", name) for name in sorted({p.name for p in inspection.fresh} - used) if "://" not in name),
             *(("host", host) for host in hosts),
         ],
         details={"changes": rows, "hosts": hosts, "notes": notes},
@@ -122,7 +123,9 @@ def _rivals(path: str, context: Context, paths: list[str]) -> list[str]:
 
 def _deleted(change: Change, project: files.Project, context: Context) -> Finding:
     heirs = [
-        p for p in _rivals(change.path, context, [*context.changes.paths, *context.base.paths()]) if context.read(p)
+        p
+        for p in _rivals(change.path, context, [*context.changes.paths, *context.base.paths()])
+        if context.read_current(p)
     ]
     others = filter(None, map(context.changes.get, filter(files.is_lockfile, context.changes.paths)))
     heirs += [other.path for other in others if other.old is None and other.new == change.old]

@@ -7,7 +7,7 @@ from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.registries import read_registries
 from gatepost.parsers.urls import parse_url
 from gatepost.rules.book.deps import REGISTRY
-from gatepost.rules.changes.watched import unparsable
+from gatepost.rules.changes.watched import IS_A_LINK, unparsable
 from gatepost.rules.dependencies.files import format_of, settings_syntax
 from gatepost.text import listing, short
 
@@ -22,7 +22,7 @@ def judge(change: Change, context: Context) -> list[Finding]:
     path, syntax = change.path, settings_syntax(change.path)
     try:
         if change.new_mode == SYMLINK:
-            raise DocumentError("it is a symbolic link, so its content comes from another file")
+            raise DocumentError(IS_A_LINK)
         settings = read_registries(syntax, path, as_utf8(change.new)) if change.new else set()
     except DocumentError as error:
         # A broken manifest is already `deps.unreadable`.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _FORMATS = PathMatcher({module: paths for module, (_, *paths) in FORMATS.items()})
 _SETTINGS = PathMatcher(REGISTRY_FILES)
 _MANIFESTS = {
-    "js": ("package.json",),
+    "js": ("package.json", "pnpm-workspace.yaml"),
     "python": ("pyproject.toml", "Pipfile"),
     "rust": ("Cargo.toml",),
     "go": ("go.mod", "go.work"),
@@ -66,32 +66,51 @@ class Project:
     def __init__(self, path: str, context: Context) -> None:
         self._context = context
         self._folder = folder_of(path)
+        self._name = path.removeprefix(self._folder)
         self.ecosystem = ecosystem_of(path)
         self.beside = [self._folder + name for name in _MANIFESTS[self.ecosystem]]
         self.changed = [p for p in context.changes.paths if self._is_manifest(p) and p.startswith(self._folder)]
         self._all: list[Inventory] | None = None
+        self._members: set[str] | None = None
+        self._manifests: dict[str, list[Inventory]] = {}
 
     def nearby(self) -> list[Package]:
-        """What the manifest beside the file asks for, and those below it that changed."""
-        return self.asked_in([*{*self.beside, *self.changed}])
+        """What the manifest beside the file asks for, and those of its workspace that changed."""
+        members = [
+            path
+            for path in self.changed
+            if path.removeprefix(folder_of(path)) in _MANIFESTS[self.ecosystem]
+            and self._context.read_current(folder_of(path) + self._name) is None
+        ]
+        return self.asked_in([*{*self.beside, *members}])
+
+    def ranges(self) -> list[tuple[str, str]]:
+        """The names and ranges of the manifest beside the file. An overridden package has none."""
+        asked = self.asked_in(self.beside)
+        free = {p.name for p in asked if p.group.startswith(("overrides", "resolutions", "tool.uv.override"))}
+        # To Cargo a bare version is a caret range.
+        caret = "^" if self.ecosystem == "rust" else ""
+        return [(p.name, caret * p.version[:1].isdecimal() + p.version) for p in asked if p.name not in free]
 
     def asked_in(self, paths: list[str]) -> list[Package]:
-        return [p for path in paths for found in readable(path, self._context.read(path)) for p in found.packages]
+        return [package for path in paths for found in self._read(path) for package in found.packages]
 
     def everywhere(self) -> list[Inventory]:
         """Every manifest of the ecosystem. It costs a listing of the tree."""
         if self._all is None:
             paths = filter(self._is_manifest, {*self._context.base.paths(), *self._context.changes.paths})
-            self._all = []
-            for path in paths:
-                for found in readable(path, self._context.read(path)):
-                    if path.endswith(".gemspec"):
-                        found.project = path.rpartition("/")[2].removesuffix(".gemspec")
-                    self._all.append(found)
+            self._all = [found for path in paths for found in self._read(path)]
         return self._all
 
     def has_member(self, name: str) -> bool:
-        return any(manifest.project == name for manifest in self.everywhere())
+        """Whether the trusted tree holds this package. One that the change brings along vouches for nothing."""
+        if self._members is None:
+            from gatepost.rules.filekinds import is_test
+
+            base = self._context.base
+            paths = [path for path in base.paths() if self._is_manifest(path) and not is_test(path)]
+            self._members = {found.project for path in paths for found in readable(path, base.read(path))}
+        return name in self._members
 
     def asks_anew(self, name: str) -> bool:
         """Whether this change edits what a manifest says about the package."""
@@ -103,6 +122,11 @@ class Project:
             if after - before:
                 return True
         return False
+
+    def _read(self, path: str) -> list[Inventory]:
+        if path not in self._manifests:
+            self._manifests[path] = readable(path, self._context.read_current(path))
+        return self._manifests[path]
 
     def _is_manifest(self, path: str) -> bool:
         return ecosystem_of(path) == self.ecosystem and not is_lockfile(path)

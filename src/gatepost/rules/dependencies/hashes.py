@@ -36,7 +36,8 @@ def hash_fault(package: Package, twins: list[Package], *, any_hash_will_do: bool
         algorithms = {algorithm for group in before for algorithm, _ in group}
         if any(algorithm in algorithms or any_hash_will_do for algorithm, _ in fresh):
             return "has an extra hash for the same version" if digests & known else NEW_HASH
-        if before and _strength(digests) < min(map(_strength, before)):
+        is_unknown = not _strength(digests) and digests.isdisjoint(known)
+        if before and (is_unknown or _strength(digests) < min(map(_strength, before))):
             return "has a weaker hash"
     # Files come and go, but a release whose files are all new has been replaced.
     if any_hash_will_do and known.isdisjoint(digest for digests in now.values() for digest in digests):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.parsers.urls import parse_url
+from gatepost.text import short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,8 +14,22 @@ if TYPE_CHECKING:
 
 def distinct_urls(addresses: Iterable[str]) -> list[Url]:
     """One for each host and owner: a lockfile has thousands of URLs."""
-    heads = {"/".join(text.split("/", 5)[:5]) if "/." not in text and "/%2" not in text else text for text in addresses}
-    return [url for url in map(parse_url, sorted(heads)) if url]
+    return [url for url in map(parse_url, sorted(set(map(_head, addresses)))) if url]
+
+
+def _head(address: str) -> str:
+    parts = address.split("/", 5)[:5]
+    is_plain = "/." not in address and "/%2" not in address and all(parts[2:])
+    return "/".join(parts) if is_plain else address
+
+
+def shown(text: str) -> str:
+    """A name or version for a message. Some are URLs, whose login or query may be a secret."""
+    start, marks, rest = text.partition("://")
+    if marks:
+        authority, slash, path = rest.partition("/")
+        text = (start + marks + authority.rpartition("@")[2] + slash + path).partition("?")[0]
+    return short(text)
 
 
 def origin(url: Url, *, is_git: bool = False) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from gatepost.model.package import PATH, REGISTRY
+from gatepost.model.package import REGISTRY
 from gatepost.parsers.versions import allows, version_key
+from gatepost.rules.dependencies.origins import shown
 from gatepost.text import listing, short
 
 TYPE_CHECKING = False
@@ -15,16 +16,20 @@ if TYPE_CHECKING:
 
     Row = dict[str, Any]
 
+ORPHAN = "nothing depends on it"
 _ORDER = ("added", "removed", "upgraded", "downgraded", "changed")
 
 
-def changed_rows(new: Inventory, earlier: list[Inventory], asked: list[Package]) -> list[Row]:
-    """`asked` is what the manifests ask for."""
+def changed_rows(
+    new: Inventory, earlier: list[Inventory], asked: list[Package], ranges: list[tuple[str, str]]
+) -> list[Row]:
+    """`asked` is what the manifests ask for, and `ranges` are the names and ranges that a lockfile must meet."""
     now, before = _by_name(new.packages), _by_name(p for old in earlier for p in old.packages)
     direct = new.direct.union((p.name for p in asked if p.group != "indirect"), *(old.direct for old in earlier))
     in_all = set(before).intersection(*(old.names for old in earlier))
-    ranges = _by_name(asked)
-    used: dict[str, str] | None = None
+    met = {name for name, wanted in ranges if any(allows(wanted, p.version) for p in now.get(name, ()))}
+    unmet = {name for name, _ in ranges} - met
+    used: dict[str, list[str]] | None = None
     rows = []
     for name in sorted(now.keys() | in_all):
         olds, news = before.get(name, []), now.get(name, [])
@@ -37,19 +42,21 @@ def changed_rows(new: Inventory, earlier: list[Inventory], asked: list[Package])
         notes += sorted({f"from {p.kind}" for p in fresh if p.kind != REGISTRY and not olds})
         if not olds and earlier:
             used = _spellings(set().union(*(old.names for old in earlier))) if used is None else used
-            if like := next((used[key] for key in _near(name) if key in used), None):
-                notes.append(f"a near-miss of {short(like)}")
+            if like := next(
+                (other for key in _near(name) for other in used.get(key, ()) if _is_near(name, other)), None
+            ):
+                notes.append(f"a near-miss of {shown(like)}")
             if new.required is not None and name not in new.required and name not in direct and not notes:
-                notes += ["nothing depends on it"] * bool(asked or new.direct)
-        if fresh and any(not any(allows(r.version, p.version) for p in news) for r in ranges.get(name, ())):
-            notes += ["outside the manifest's range"] * (new.value is not None and fresh[0].kind != PATH)
+                notes += [ORPHAN] * bool(asked or new.direct)
+        if fresh and name in unmet and fresh[0].kind == REGISTRY:
+            notes.append("outside the manifest's range")
         old, young = _latest(gone or olds), _latest(fresh)
         rows.append(
             {
                 "change": _direction(old, young),
-                "name": short(name),
-                "before": short(old.version or old.commit[:10]) if old else None,
-                "after": short(young.version or young.commit[:10]) if young else None,
+                "name": shown(name),
+                "before": shown(old.version or old.commit[:10]) if old else None,
+                "after": shown(young.version or young.commit[:10]) if young else None,
                 "direct": name in direct,
                 "notes": notes,
             }
@@ -96,13 +103,30 @@ def _by_name(packages: Iterable[Package]) -> dict[str, list[Package]]:
     return groups
 
 
-def _spellings(names: set[str]) -> dict[str, str]:
-    return {key: name for name in sorted(names) for key in _near(name)}
+def _spellings(names: set[str]) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {}
+    for name in sorted(names):
+        for key in _near(name):
+            spellings.setdefault(key, []).append(name)
+    return spellings
 
 
 def _near(name: str) -> list[str]:
-    """Two names share one of these when a letter was added, lost, changed or moved, or only punctuation differs."""
-    plain = name.lower().replace("-", "").replace("_", "").replace(".", "")
+    """Two names that are one slip apart share one of these."""
+    plain = _plain(name)
     if not 5 <= len(plain) <= 80:
         return [plain]
     return [plain, *(plain[:n] + plain[n + 1 :] for n in range(len(plain)))]
+
+
+def _is_near(name: str, other: str) -> bool:
+    """For names that share a key: whether a letter was added, lost, changed or moved, or only punctuation differs."""
+    if "/" in name and name.rstrip("0123456789") == other.rstrip("0123456789"):
+        # One publisher's series, such as the major versions of a Go module.
+        return False
+    one, two = _plain(name), _plain(other)
+    return len(one) != len(two) or sorted(one) == sorted(two) or sum(map(str.__ne__, one, two)) == 1
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "").replace(".", "")

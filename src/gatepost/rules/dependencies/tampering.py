@@ -8,7 +8,7 @@ from gatepost.parsers.versions import is_commit, is_fixed, version_key
 from gatepost.rules.book.deps import SOURCE, TAMPERED
 from gatepost.rules.dependencies.files import is_lockfile
 from gatepost.rules.dependencies.hashes import LOST_HASH, hash_fault, is_hashed
-from gatepost.rules.dependencies.origins import distinct_urls, facts, origin
+from gatepost.rules.dependencies.origins import distinct_urls, facts, origin, shown
 from gatepost.text import short
 
 TYPE_CHECKING = False
@@ -40,8 +40,10 @@ class Inspection:
         self.fresh = list({p.identity: p for p in new.packages if p.identity not in known}.values())
         self._known = facts(distinct_urls(url for old in earlier for url in old.urls)) if new.urls else set()
         self._judge_hosts = judge_hosts
-        # A lockfile's first packages bring the registry's hosts with them.
-        self.is_first = self._is_lock and all(p.kind == PATH for old in earlier for p in old.packages)
+        was_empty = all(p.kind == PATH and not old.skipped for old in earlier for p in old.packages)
+        left_berry = not new.hash_scheme and all(old.hash_scheme for old in earlier)
+        # A lockfile's first packages bring the registry's hosts with them, and yarn berry never wrote those.
+        self.is_first = self._is_lock and (was_empty or left_berry)
         # Yarn rewrites its checksums along with its cache key. A few rewritten ones are something else.
         self._is_rehashed = all(old.hash_scheme != new.hash_scheme for old in earlier) and (
             2 * len(self.fresh) >= sum(map(is_hashed, new.packages)) or any(not old.hash_scheme for old in earlier)
@@ -51,34 +53,50 @@ class Inspection:
         new, earlier = self._new, self._earlier
         for fault in sorted(new.faults.difference(*(old.faults for old in earlier))):
             yield TAMPERED, short(fault), fault, ""
-        for url in distinct_urls(new.sources.difference(*(old.sources for old in earlier))):
-            if self._judge_hosts and not self.is_first and self._is_new(url, origin(url)):
-                yield SOURCE, f"a new source at {short(origin(url))}", repr(url), origin(url)
+        old_sources = set().union(*(old.sources for old in earlier))
+        for address in sorted(new.sources - old_sources):
+            for url in distinct_urls([address]):
+                for rule, fault in self._transport_faults(url, distinct_urls(old_sources), [address]):
+                    yield rule, f"the source {short(url.host)} {fault}", address, ""
+                if self._judge_hosts and not self.is_first and self._is_new(url, origin(url)):
+                    yield SOURCE, f"a new source at {short(origin(url))}", repr(url), origin(url)
         for package in self.fresh:
             before = self._before.get(package.name, [])
-            label = short(f"{package.name} {package.version}".strip())
+            label = f"{shown(package.name)} {shown(package.version)}".strip()
             for rule, fault, host in (*self._content_faults(package, before), *self._source_faults(package, before)):
                 yield rule, f"{label} {fault}", package.spelled_out(), host
-        if self._is_lock and self._project.ecosystem == "go":
-            yield from self._lost_sums()
+        if self._is_lock:
+            yield from self._lost_sums() if self._project.ecosystem == "go" else self._emptied()
         used = set().union(*(old.names for old in earlier)) if new.aliases else set()
         for alias in sorted(new.aliases.difference(*(old.aliases for old in earlier))):
             is_declared = alias in new.declared_aliases or any(alias in m.aliases for m in self._project.everywhere())
             was_alias = any(alias[0] == installed for old in earlier for installed, _ in old.aliases)
             is_swap = self._project.ecosystem == "js" and (alias[0] in used or was_alias)
             if is_swap or (earlier and not is_declared):
-                phrase = f"{short(alias[0])} is now an alias of {short(alias[1])}"
+                phrase = f"{shown(alias[0])} is now an alias of {shown(alias[1])}"
                 yield SOURCE if is_declared else TAMPERED, phrase, repr(alias), ""
+
+    def _emptied(self) -> Iterator[Sign]:
+        """A lockfile with no package left is as good as deleted."""
+        if self._earlier and not self._new.skipped and all(p.kind == PATH for p in self._new.packages):
+            had = set.intersection(*({p.name for p in old.packages if p.kind != PATH} for old in self._earlier))
+            for name in sorted(had.intersection(p.name for p in self._project.nearby()) - self._new.names):
+                yield TAMPERED, f"{shown(name)} is no longer locked, nor is any other package", "-" + name, ""
 
     def _lost_sums(self) -> Iterator[Sign]:
         """go.sum has no entry without a hash, so a lost hash is a lost line that go.mod still needs."""
-        had = [{(p.name, p.version) for p in old.packages} for old in self._earlier]
-        lost = set.intersection(*had) - {(p.name, p.version) for p in self._new.packages} if had else set()
+        kept, *had = (
+            {(p.name, p.version, file) for p in side.packages for file, _, _ in p.hashes}
+            for side in (self._new, *self._earlier)
+        )
+        lost = set.intersection(*had) - kept if had else set()
         asked = self._project.asked_in(self._project.beside) if lost else []
         replaced = {p.name for p in asked if p.kind != REGISTRY or p.group == "replace"}
         for package in asked:
-            if (package.name, package.version) in lost and package.name not in replaced:
-                yield TAMPERED, f"{short(package.name)} {LOST_HASH}", "-" + package.spelled_out(), ""
+            # Tidying drops the hash of an indirect module's code once nothing imports it.
+            files = ("go.mod",) if package.group == "indirect" else ("go.mod", "module")
+            if package.name not in replaced and any((package.name, package.version, file) in lost for file in files):
+                yield TAMPERED, f"{shown(package.name)} {LOST_HASH}", "-" + package.spelled_out(), ""
 
     def _content_faults(self, package: Package, before: list[Package]) -> Iterator[tuple[Rule, str, str]]:
         for fault in sorted(package.faults):
@@ -125,31 +143,33 @@ class Inspection:
             )
             if not is_member:
                 yield SOURCE, f"now comes from {package.kind}, not a registry", ""
-        clones = [old for old in before if old.kind == GIT]
-        if package.kind == GIT and clones:
-            was_pinned = all(is_commit(old.ref) for old in clones) and not is_fixed(package.ref) and not self._is_lock
-            if was_pinned or (self._is_lock and not package.commit and all(old.commit for old in clones)):
-                yield SOURCE, "is no longer pinned to a commit", ""
-            places = {repository_of(old.source) for old in clones}
-            if repository_of(package.source) not in places and not any(_same_commit(o, package) for o in clones):
+        alike = [old for old in before if old.kind == package.kind]
+        if alike and _lost_pin(package, alike, self._is_lock):
+            yield SOURCE, "is no longer pinned to a commit", ""
+        if alike and (package.kind == GIT or package.commit):
+            places = {repository_of(old.source) for old in alike}
+            if repository_of(package.source) not in places and not any(_same_commit(o, package) for o in alike):
                 yield SOURCE, "comes from another repository", ""
         were = distinct_urls(url for old in before for url in old.urls)
         for url in distinct_urls(package.urls):
-            has_secret = url.has_password or (url.scheme.endswith("https") and url.user not in ("", "git"))
-            is_old = any(old.user == url.user and old.has_password == url.has_password for old in were)
-            if has_secret and not is_old and not all(map(_takes_login_from_variable, package.urls)):
-                yield TAMPERED, "has credentials in its URL", ""
-            scheme = url.scheme.rpartition("+")[2]
-            was_secure = f"https://{url.host}" in self._known and f"{scheme}://{url.host}" not in self._known
-            if scheme in ("http", "git") and (was_secure or (were and all("https" in old.scheme for old in were))):
-                yield SOURCE, "is now fetched without TLS", ""
+            yield from ((rule, fault, "") for rule, fault in self._transport_faults(url, were, package.urls))
             name = origin(url, is_git=package.kind == GIT)
             # Composer's registry serves every package from its author's forge account.
-            is_forged = package.kind == REGISTRY and package.commit
-            if is_forged and (not before or any(_same_commit(old, package) for old in before)):
+            if package.kind == REGISTRY and package.commit and not before:
                 name = name.partition("/")[0]
             if self._judge_hosts and not (self.is_first and package.kind == REGISTRY) and self._is_new(url, name):
                 yield SOURCE, f"comes from a new host, {short(name)}", name
+
+    def _transport_faults(self, url: Url, were: list[Url], addresses: list[str]) -> Iterator[tuple[Rule, str]]:
+        """`were` are the URLs that it takes the place of, and `addresses` hold it as it was written."""
+        has_secret = url.has_password or (url.scheme.endswith(("http", "https")) and url.user not in ("", "git"))
+        is_old = any(old.user == url.user and old.has_password == url.has_password for old in were)
+        if has_secret and not is_old and not all(map(_takes_login_from_variable, addresses)):
+            yield TAMPERED, "has credentials in its URL"
+        scheme = url.scheme.rpartition("+")[2]
+        was_secure = f"https://{url.host}" in self._known and f"{scheme}://{url.host}" not in self._known
+        if scheme in ("http", "git", "ftp") and (was_secure or (were and all("https" in old.scheme for old in were))):
+            yield SOURCE, "is now fetched without TLS"
 
     def _is_new(self, url: Url, name: str) -> bool:
         from gatepost.rules.hosts import is_listed
@@ -157,6 +177,13 @@ class Inspection:
         if name in self._known or is_listed(url, self._context.trusted_hosts):
             return False
         return name not in self._context.base.facts("registry")
+
+
+def _lost_pin(package: Package, before: list[Package], is_lock: bool) -> bool:
+    if is_lock and not is_commit(package.commit):
+        return all(is_commit(old.commit) for old in before)
+    # A lockfile may leave out what was asked for. In a manifest, no ref means the default branch.
+    return all(is_commit(old.ref) for old in before) and not is_fixed(package.ref) and bool(package.ref or not is_lock)
 
 
 def _same_commit(one: Package, other: Package) -> bool:
