@@ -63,7 +63,8 @@ class Package:
 
     @property
     def urls(self) -> list[str]:
-        return sorted(self.downloads | {self.source} - {""}) if self.kind != PATH else []
+        # A release with one file on this disk may still fetch the others.
+        return sorted(self.downloads | ({self.source} - {""} if self.kind != PATH else set()))
 
     def spelled_out(self) -> str:
         """The identity as text that is the same in every run."""

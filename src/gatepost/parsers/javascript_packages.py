@@ -48,6 +48,7 @@ def read_integrity(integrity: str | None, file: str = "") -> list[Hash]:
 
 def tarball_source(name: str, version: str, resolved: str) -> Source:
     """What a lockfile's download address says. One that is laid out like a registry's must name this release."""
+    resolved = "https:" + resolved if resolved.startswith("//") else resolved
     address = resolved.partition("#")[0]
     base = name.rpartition("/")[2]
     head = address.removesuffix(f"/{name}/-/{base}-{version}.tgz")

@@ -34,7 +34,8 @@ def _package(entry: dict[str, Any]) -> Package:
     return Package(
         name,
         version,
-        source=source.get("url", ""),
+        # A package may leave out its source. A forge's archive names the repository too.
+        source=source.get("url") or (dist["url"] if _is_forge_archive(dist.get("url", "")) else ""),
         ref=f"branch:{version}" if version.startswith("dev-") or version.endswith("-dev") else "",
         commit=source.get("reference") or dist.get("reference") or "",
         downloads=filter(None, [dist.get("url"), *mirrors]),
@@ -42,6 +43,11 @@ def _package(entry: dict[str, Any]) -> Package:
         powers=powers,
         faults=[_DISAGREE] * _disagree(source, dist),
     )
+
+
+def _is_forge_archive(address: str) -> bool:
+    """A forge serves any commit, branch or repository at addresses of these shapes."""
+    return "/zipball/" in address or "/archive/" in address
 
 
 def _disagree(source: dict[str, Any], dist: dict[str, Any]) -> bool:
@@ -53,8 +59,7 @@ def _disagree(source: dict[str, Any], dist: dict[str, Any]) -> bool:
     commits = {ref for ref in (*references, last) if len(ref) >= 40 and is_commit(ref)}
     if len(commits) > 1:
         return True
-    # A forge serves any commit, branch or repository at addresses of these shapes.
-    if "/zipball/" not in download.path and "/archive/" not in download.path:
+    if not _is_forge_archive(download.path):
         return False
     is_unpinned = bool(commits) and last not in commits
     return is_unpinned or (clone is not None and repository_of(source["url"]) != repository_of(dist["url"]))

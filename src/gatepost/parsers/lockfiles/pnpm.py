@@ -72,7 +72,8 @@ def _package(key: str, entry: dict[str, Any]) -> Package:
     elif "directory" in resolution:
         source = {"kind": PATH, "source": resolution["directory"]}
     elif tarball := resolution.get("tarball") or resolution.get("url"):
-        source = tarball_source(name, version, tarball) if ":" in tarball else _relative(name, version, tarball)
+        has_host = ":" in tarball or tarball.startswith("//")
+        source = (tarball_source if has_host else _relative)(name, version, tarball)
     else:
         source = {"source": resolution.get("registry", "")}
     if keyed[1][:1].isdecimal() and keyed != (name, version) and "kind" not in source:
@@ -88,8 +89,6 @@ def _package(key: str, entry: dict[str, Any]) -> Package:
 
 def _relative(name: str, version: str, tarball: str) -> Source:
     """Old releases wrote some registries' tarballs without the host."""
-    if tarball.startswith("//"):
-        return tarball_source(name, version, "https:" + tarball)
     found = tarball_source(name, version, "https://registry.invalid/" + tarball)
     return {"group": tarball, "faults": [OTHER_PACKAGE] * ("kind" in found)}
 
