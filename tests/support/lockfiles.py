@@ -97,3 +97,21 @@ WRITERS = {
         }
     ),
 }
+
+# One file of each format that has no writer above.
+MANIFESTS = {
+    "go.sum": "m.test/a v1.0.0 h1:A=\nm.test/a v1.0.0/go.mod h1:B=\n",
+    "go.mod": "module m.test/app\ngo 1.22\nrequire (\n\tm.test/a v1.0.0 // indirect\n)\nreplace m.test/a => ../a\n",
+    "Gemfile": f'source "https://{HOST}"\ngem "a", "~> 1.0"\ngit "https://{HOST}/r.git" do\n  gem "b"\nend\n'
+    'gem "c", github: "team/c", ref: "abcdef1"\n',
+    "package.json": '{"name": "app", "dependencies": {"a": "^1.0.0", "b": "npm:c@1", "d": "team/d#main"},\n'
+    '"overrides": {"a": {".": "1", "e": "2"}}, "packageManager": "yarn@4.0.0"}',
+    "pyproject.toml": f'[project]\nname = "app"\ndependencies = ["a[x]>=1", "b @ git+https://{HOST}/b.git@v1"]\n'
+    f'[tool.uv.sources]\na = {{git = "https://{HOST}/a", tag = "v1"}}\n[[tool.uv.index]]\nurl = "https://{HOST}"\n',
+    "Cargo.toml": f'[package]\nname = "app"\n[dependencies]\na = "1"\nb = {{package = "c", git = "https://{HOST}/c"}}\n',
+    "composer.json": f'{{"require": {{"t/a": "^1"}}, "repositories": [{{"type": "vcs", "url": "https://{HOST}/a"}}]}}',
+    "constraints.txt": f"-i https://{HOST}/simple\n-e git+https://{HOST}/a.git@v1#egg=a\nb==1;os_name=='a'\n-r c.txt\n",
+    ".npmrc": f"registry=https://{HOST}/\n@team:registry = https://{HOST}/team\nstrict-ssl=true\n",
+    "pom.xml": f"<project><repositories><repository><url>https://{HOST}</url></repository></repositories></project>",
+    "build.gradle": f'repositories {{\n  maven {{ url = uri("https://{HOST}") }}\n}}\n',
+}

@@ -31,9 +31,13 @@ def read(path: str, data: bytes) -> Inventory:
             opened = {call[1]: plain[0], **options}
         elif call and call[1] not in ("git", "github", "path") and (plain or call.start() == 0):
             # A name that is computed stands for itself.
-            name, *versions = plain or [call[2]]
+            name, *others = plain or [call[2]]
+            # Strings in a condition are no versions.
+            versions = [text for text in others if text.lstrip("<>=~! ")[:1].isdecimal()]
             rest = "".join(_ARGUMENT.sub(lambda match: match[0] if match[1] else "", call[2]).split())
-            group = call[1] + rest.replace('"', "'").strip(",()")
+            group = (
+                call[1] + rest.replace('"', "'").strip(",()") + "".join(text for text in others if text not in versions)
+            )
             manifest.packages.append(_gem(name, ", ".join(versions), {**opened, **options}, group))
         if re.search(r"\bdo\b[^\"']{0,80}$|^(?:if|unless|case|begin|def)\b", statement):
             blocks.append(opened)

@@ -1,0 +1,91 @@
+"""Properties of the lockfile and manifest readers."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from gatepost.parsers import inventories
+from gatepost.rules.dependencies.files import read
+from tests.support.damage import damaged
+from tests.support.lockfiles import MANIFESTS, WRITERS, package
+from tests.support.rules import judge, verdicts
+
+NAMES = st.from_regex(r"[a-z]{2,6}(-[a-z0-9]{1,4})?", fullmatch=True)
+VERSIONS = st.tuples(*[st.integers(0, 30)] * 3).map(lambda numbers: ".".join(map(str, numbers)))
+RELEASES = st.dictionaries(NAMES, VERSIONS, min_size=1, max_size=4)
+SPACE = st.sampled_from([" ", "  ", "\t"])
+LOCKS = {path: write([package(f"p{n}x") for n in range(8)]) for path, write in WRITERS.items()}
+SAMPLES = LOCKS | MANIFESTS
+
+
+def releases(path, text):
+    return {package.name: package.version for package in read(path, text.encode()).packages}
+
+
+@pytest.mark.parametrize("path", WRITERS)
+@settings(max_examples=10)
+@given(RELEASES)
+def test_what_was_written_is_read(path, wanted):
+    assert releases(path, WRITERS[path]([package(*release) for release in wanted.items()])) == wanted
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+@settings(max_examples=20)
+@given(st.data())
+def test_a_damaged_file_is_judged(path, data):
+    text = data.draw(damaged(SAMPLES[path]))
+    for after, before in ((text, SAMPLES[path]), (SAMPLES[path], text)):
+        assert all(finding.message.isprintable() for finding in judge({path: after}, {path: before}))
+
+
+@pytest.mark.parametrize("path", [path for path in LOCKS if not path.startswith(("Gem", "Pip", "req", "composer"))])
+@settings(max_examples=25)
+@given(st.data())
+def test_skipping_unchanged_entries_changes_no_verdict(path, data):
+    change = {path: data.draw(damaged(LOCKS[path]))}, {path: LOCKS[path]}
+    whole = verdicts(*change)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(inventories, "_SMALL_FILE_BYTES", 500)
+        assert verdicts(*change) == whole
+
+
+@given(RELEASES, SPACE, st.booleans(), st.sampled_from(["", " // why", " // indirect"]))
+def test_go_mod(wanted, space, in_block, comment):
+    wanted = {f"m.test/{name}": f"v{version}" for name, version in wanted.items()}
+    lines = [f"{name}{space}{version}{comment}\n" for name, version in wanted.items()]
+    text = f"require{space}(\n{space.join(lines)})\n" if in_block else "".join(f"require {line}" for line in lines)
+    assert releases("go.mod", "module m.test/app\n// require a v1\n" + text) == wanted
+    assert releases("go.sum", "".join(f"{n}{space}{v}/go.mod h1:A=\n" for n, v in wanted.items())) == wanted
+
+
+@given(
+    RELEASES,
+    st.sampled_from(
+        ["gem %r, %r", "gem(%r,\n  %r)", "gem %r, %r, require: false # gem 'no'", "gem %r, %r if ENV['A']"]
+    ),
+    st.sampled_from(["%s", "group :test do\n%s\nend"]),
+    st.sampled_from("'\""),
+)
+def test_gemfile(wanted, call, around, quote):
+    text = around % "\n".join(call % release for release in wanted.items())
+    assert releases("Gemfile", text.replace("'", quote)) == wanted
+
+
+@given(
+    st.from_regex(r"[A-Za-z0-9]{1,4}([._-][A-Za-z0-9]{1,4})?", fullmatch=True),
+    st.sampled_from(["", "[a]", " [a, b]"]),
+    st.lists(
+        st.tuples(st.sampled_from(["==", ">=", "< ", "~=", "!="]), VERSIONS).map("".join), max_size=2, unique=True
+    ),
+    st.sampled_from(["", ";os_name=='nt'", ' ; python_version < "3.12"']),
+    st.sampled_from(["", " # -e .", " \\\n  --hash=sha256:ab"]),
+)
+def test_a_requirement_is_read_as_packaging_reads_it(name, extras, bounds, marker, tail):
+    text = f"{name}{extras}{' , '.join(bounds)}{marker}"
+    wanted = Requirement(text)
+    (found,) = read("requirements.txt", f"{text}{tail}\n".encode()).packages
+    assert found.name == canonicalize_name(wanted.name)
+    assert Requirement("a" + "==" * found.version[:1].isdecimal() + found.version).specifier == wanted.specifier
+    assert bool(found.hashes) == ("hash" in tail)
