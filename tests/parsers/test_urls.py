@@ -59,6 +59,8 @@ def test_password():
         ("https://${host}/x https://%s/ https://api.{domain} https://...", []),
         ('"https:\\/\\/a.test\\/x"', ["a.test"]),
         ("https://a.test/?next=https://b.test", ["a.test", "b.test"]),
+        ("credential.https://a.test.helper=x http.https://b.test.sslVerify", ["a.test", "b.test"]),
+        ("https://a.test.helper url.https://b.test/.insteadOf", ["a.test.helper", "b.test"]),
         ("git clone git@a.test:team/app", ["a.test"]),
         ("me@a.test: hello vscode://a.b file:///a.b/c", []),
     ],

@@ -28,6 +28,7 @@ _AUTHORITY = rf"(?:{_BLANK}|\[[0-9a-fA-F:.]{{2,45}}\]|\\+(?=@)|{_PLAIN})++"
 _PATH = rf"(?:{_BLANK}|\\?/|(?![,;]){_PLAIN})*+"
 # A URL inside another's path is found too, so a path ends where the next one starts.
 _URL = rf":(?://|\\/\\/)(?=/?({_AUTHORITY})([^:\n]{{0,400}}))"
+_GIT_SETTING = r"(?i)\.(?:helper|username|usehttppath|provider|extraheader|proxy|ssl\w+|(?:push)?insteadof)(?=$|=)"
 _SCP = r"@(?<=\w@)([\w-]++(?:\.[\w-]++)++):(?!\d+\b[^/]|//)([\w~/$][\w.~/${}-]*+)"
 
 
@@ -89,12 +90,15 @@ def find_urls(text: str) -> Iterator[Url]:
     for match in re.finditer(_URL, text):
         lead = text[max(match.start() - 32, 0) : match.start()].lower()
         scheme = lead[len(lead.rstrip(_SCHEME_CHARACTERS)) :].lstrip("+.-")
+        is_git_key = scheme.startswith(("credential.", "http.", "url."))
         # Escapes and shell defaults run into the scheme: `\nhttps://`, `${URL:-https://`.
         scheme = next((web for web in ("https", "http") if scheme.endswith(web) and "+" not in scheme), scheme)
         if not any(part in _NETWORK_SCHEMES for part in scheme.split("+")):
             continue
         path = path_pattern.match(match[2]) if match[2].startswith(("/", "\\/")) else None
-        if url := read_address(scheme, match[1], path[0].replace("\\/", "/") if path else ""):
+        # In `credential.https://host.helper` the last word names a setting.
+        authority = re.sub(_GIT_SETTING, "", match[1]) if is_git_key and not path else match[1]
+        if url := read_address(scheme, authority, path[0].replace("\\/", "/") if path else ""):
             url.start = match.start() - len(scheme)
             yield url
     for match in re.finditer(_SCP, text):

@@ -53,9 +53,10 @@ def describe_bump(before: Use, after: Use) -> str:
     return f"{short(after.source)} {_ref(before)} -> {_ref(after)}"
 
 
-def changed_keys(old_value: Any, new_value: Any) -> list[str]:
-    """Where two versions differ, for a change that gains nothing that we have a name for."""
-    places = (".".join(map(str, place[:3])) for place in _differences(old_value, new_value, ()))
+def changed_keys(old_value: Any, new_value: Any, new: Pipeline) -> list[str]:
+    """Where two versions differ, apart from what they use, for a change that gains nothing that we have a name for."""
+    differences = (place for place in _differences(old_value, new_value, ()) if place not in new.uses)
+    places = (".".join(map(str, place[:3])) for place in differences)
     return [short(place) for place in dict.fromkeys(places) if place]
 
 

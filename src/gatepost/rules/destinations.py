@@ -28,7 +28,8 @@ _IDENTIFIER_DOMAINS = (
 # What stands right before a URL that is a name or a link: in markup, as a key's value, and in a sentence.
 _MARKUP = (
     r"""(?:xmlns(?::[\w.-]+)?\s*=\s*\\?["']|schemalocation\s*=\s*\\?["'][^"'<>]*|<!doctype\s[^<>]*"""
-    r"""|<a\s[^<>]*\bhref=[{\\]?["'`]?|(?:element|attribute)ns\(\s*["']|\blink_to\b[^\n]*["'])\Z"""
+    r"""|<a\s[^<>]*\bhref=[{\\]?["'`]?|(?:element|attribute)ns\(\s*["']"""
+    r"""|\blink_to\b[^\n]*(?:,\n[ \t]*+)?["']|(?<![\w.])a[( ](?:[^\n()]*, )?href: ["'])\Z"""
 )
 _KEY = (
     r"(?:(?<![a-z])(?:ns|nsmap|xmlns|namespace|namespace_?ur[il])|targetnamespace|\$schema|\$id|@context|<href"
@@ -129,7 +130,7 @@ class _Links:
                 return True
         if url.scheme not in ("http", "https"):
             return False
-        if any(word in lead for word in ("<", "ns", "location", "link_to")) and re.search(_MARKUP, lead):
+        if any(word in lead for word in ("<", "ns", "location", "link_to", "href")) and re.search(_MARKUP, lead):
             return True
         label = line[-_LABEL_LENGTH:]
         if label not in self._labels:

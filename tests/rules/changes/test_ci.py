@@ -115,6 +115,15 @@ def test_a_change_with_no_gain_says_where():
     assert edited(*in_job("timeout-minutes: 5")).message == "The workflow was changed at jobs.test.timeout-minutes"
 
 
+def test_a_bump_does_not_hide_the_edit_that_comes_with_it():
+    message = edited("@v4", "@v5\n        with: {depth: 1}").message
+    assert message == "The workflow was changed at jobs.test.steps: action actions/checkout v4 -> v5"
+
+
+def test_a_loss_is_not_called_a_gain():
+    assert edited(", pull_request]", "]").message == "The workflow was changed at on: trigger pull_request removed"
+
+
 def test_a_power_that_spreads_to_another_job():
     text = WORKFLOW + "  release: {permissions: {contents: write}}\n"
     finding = edited(*in_job("permissions: {contents: write}"), text=text)

@@ -150,6 +150,19 @@ def test_look_alikes_pass(path, text):
     assert verdicts({path: text + "\n"}) == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('link_to t("docs"),\n  "%s"', {}),
+        ('p { a(class: LINK, href: "%s") { "log" } }', {}),
+        ('link_to t("docs")\nget "%s"', REVIEW),
+        ('link(rel: "stylesheet", href: "%s")', REVIEW),
+    ],
+)
+def test_a_view_may_link(text, expected):
+    assert verdicts({"app/view.rb": text % URL}) == expected
+
+
 def test_a_known_host_passes_but_not_its_look_alikes():
     base = {"a.py": 'get("https://api.test/a")\n'}
     assert verdicts({"a.sh": "curl https://API.test:8443/b\n"}, base) == {}

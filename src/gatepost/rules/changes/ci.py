@@ -5,7 +5,7 @@ from __future__ import annotations
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.workflow.github import read_workflow
 from gatepost.parsers.workflow.gitlab import read_pipeline
-from gatepost.parsers.workflow.pipeline import HOST, OTHER, TRIGGER, table
+from gatepost.parsers.workflow.pipeline import CODE, DISABLED, HOST, OTHER, TRIGGER, table
 from gatepost.rules.book.ci import ACTION_BUMP, AUTOMATION, WORKFLOW
 from gatepost.rules.catalogue.ci import ACTIONS
 from gatepost.rules.changes.watched import is_unchanged, judge_document, unparsable, what_happened
@@ -66,7 +66,7 @@ def _judge_workflow(change: Change, context: Context, syntax: str, versions: Ver
             )
             return
     gains = () if change.new is None else find_gains(new, earlier)
-    keys = changed_keys(versions.old, versions.new)
+    keys = changed_keys(versions.old, versions.new, new)
     yield _finding(WORKFLOW, "action" if is_action else "workflow", change, context, gains, keys)
 
 
@@ -103,13 +103,14 @@ def _finding(
     ranked = sorted({*gains, *((HOST, f"new host {short(host.name)}") for host in hosts)})
     phrases = [phrase for _, phrase in ranked]
     event = _moved(change, context) or what_happened(change)
+    where = f" at {listing(keys, 3)}" if keys else ""
     if not phrases:
-        message = f"The {noun} was {event}" + (f" at {listing(keys, 3)}" if keys else ".")
+        message = f"The {noun} was {event}{where or '.'}"
     else:
         shown = "; ".join(phrases[:_GAINS_IN_MESSAGE])
         more = f"; and {len(phrases) - _GAINS_IN_MESSAGE} more" if len(phrases) > _GAINS_IN_MESSAGE else ""
-        if ranked[0][0] == OTHER:
-            message = f"The {noun} was {event}: {shown}{more}"
+        if ranked[0][0] in (DISABLED, OTHER) and all(kind != CODE for kind, _ in ranked):
+            message = f"The {noun} was {event}{where}: {shown}{more}"
         else:
             message = f"The {noun} {'' if event == 'changed' else f'was {event} and '}gains: {shown}{more}"
     return rule.finding(
