@@ -105,6 +105,41 @@ def test_an_approval_ends_when_the_content_changes(repo, remote, change):
     assert_stopped(repo.try_commit(edited(repo, *change)), "ci.workflow")
 
 
+def test_a_later_approval_frees_no_part_of_an_earlier_one(repo, remote):
+    for old, new in (("step3\n", "deploy\n      - run: make step3\n        if: false\n"), ("step9", "lint")):
+        repo.stage(edited(repo, old, new))
+        approve_all(repo)
+        repo.commit({})
+    repo.git("reset", "-q", "--soft", "origin/main")
+    assert repo.check()["verdict"] == "allow"
+    assert_stopped(repo.try_commit(edited(repo, "        if: false\n", "")), "ci.workflow")
+
+
+@pytest.mark.parametrize(
+    ("path", "template"),
+    [
+        (WORKFLOW_PATH, LONG + "      - run: make {}\n"),
+        (".gatepost.toml", 'review_branches = ["{}"]\n'),
+        (".mcp.json", '{{"mcpServers": {{"tool": {{"command": "{}"}}}}}}'),
+        (".claude/settings.json", '{{"permissions": {{"allow": ["Bash({}:*)"]}}}}'),
+        ("package.json", '{{"scripts": {{"postinstall": "node {}.js"}}}}'),
+        (".envrc", "use {}\n"),
+        ("crontab", "0 * * * * make {}\n"),
+        ("AGENTS.md", "Run make {}.\n"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_second_thoughts_can_be_squashed(repo, remote, path, template):
+    for word in ("one", "two", "three"):
+        repo.stage({path: template.format(word)})
+        approve_all(repo)
+        repo.commit({})
+    repo.git("reset", "-q", "--soft", "origin/main")
+    assert_quiet(repo.try_commit({}))
+    repo.stage({path: template.format("four")})
+    assert repo.check()["findings"]
+
+
 def test_list_revoke_and_log(repo, remote):
     assert_stopped(repo.try_commit({"notes.txt": TOKEN}))
     approve_all(repo)

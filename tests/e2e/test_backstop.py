@@ -15,6 +15,7 @@ from tests.support.stories import (
     assert_quiet,
     assert_stopped,
     clone,
+    lockfile,
     push,
     rules_of,
 )
@@ -89,6 +90,68 @@ class TestPreReceive:
         for ref in ("+main~:main", ":main"):
             assert_rejected(force(repo, ref), "policy.changed")
 
+    def test_nor_an_old_workflow(self, repo):
+        repo.commit({WORKFLOW_PATH: WORKFLOW})
+        guarded_server(repo, {})
+        assert_rejected(force(repo, "+main~:main"), "ci.workflow")
+
+    def test_dropping_ordinary_commits_passes(self, repo):
+        guarded_server(repo, {})
+        repo.commit({"a": "1"})
+        assert_quiet(force(repo))
+        assert_quiet(force(repo, "+main~:main"))
+
+    def test_a_push_cannot_choose_the_default_branch(self, repo):
+        repo.commit({POLICY: '[rules]\nci = "allow"\n'})
+        server = guarded_server(repo, {POLICY: "[rules]\n"})
+        server.git("symbolic-ref", "HEAD", "refs/heads/master")
+        assert_rejected(force(repo, "main~:refs/heads/master"), "policy.changed")
+        assert_quiet(force(repo, "main~:refs/tags/refs/heads/master"))
+        edit(repo, "step1\n", "deploy\n")
+        assert_rejected(force(repo, "main:topic"), "ci.workflow")
+
+    def test_nor_hand_the_default_to_an_old_branch_by_a_deletion(self, repo):
+        repo.commit({POLICY: '[rules]\nci = "allow"\n'})
+        repo.commit({POLICY: None})
+        guard(server := repo.add_remote())
+        server.git("config", "receive.denyDeleteCurrent", "ignore")
+        assert_quiet(force(repo, "main~:refs/heads/master"))
+        assert_rejected(force(repo, ":main"), "policy.changed", "administrator")
+
+    def test_nor_choose_the_policy_of_a_server_with_no_default_branch(self, repo):
+        repo.commit({POLICY: '[rules]\nci = "allow"\n'})
+        server = guarded_server(repo, {POLICY: None})
+        server.git("branch", "-m", "main", "other")
+        server.git("symbolic-ref", "HEAD", "refs/heads/main")
+        assert_rejected(force(repo, "main~:refs/heads/main"), "policy.changed")
+        assert_quiet(force(repo, "main~:refs/tags/refs/heads/main"))
+        edit(repo, "step1\n", "deploy\n")
+        assert_rejected(force(repo, "main:other"), "ci.workflow")
+
+    def test_a_rejected_secret_is_not_kept_on_the_server(self, repo):
+        server = guarded_server(repo, {})
+        edit(repo, "step1\n", f"deploy {github_token()}\n")
+        assert_rejected(force(repo), "credential.token", "ci.workflow")
+        assert server.run("grep", "-r", github_token(), ".").returncode == 1
+        assert "no diff can be shown" in approve_all(server)
+
+    def test_a_tag_cannot_stand_in_for_the_base_of_a_range(self, repo):
+        repo.add_remote()
+        repo.commit({"notes.txt": github_token()})
+        repo.git("config", "core.warnAmbiguousRefs", "false")
+        repo.git("tag", "origin/main")
+        done = repo.gatepost("check", "--range", "origin/main..HEAD")
+        assert done.returncode == 1 and "refs/remotes/origin/main" in done.stderr
+        assert rules_of(repo.check("--range", "refs/remotes/origin/main..HEAD")) == ["credential.token"]
+
+    def test_tags_of_blobs_and_trees_are_judged_and_break_no_later_push(self, repo):
+        guarded_server(repo, {})
+        assert_quiet(force(repo, repo.git("rev-parse", "HEAD:f") + ":refs/tags/blob"))
+        secret = repo.git("hash-object", "-w", "--stdin", input=github_token())
+        assert_rejected(force(repo, f"{secret}:refs/tags/secret"), "credential.token")
+        repo.commit({"a": "1"})
+        assert_quiet(force(repo, "main:topic"))
+
     def test_a_branch_from_before_the_hook_is_judged_as_it_enters_the_default_branch(self, repo):
         server = repo.add_remote()
         repo.commit({"notes.txt": github_token()})
@@ -100,7 +163,7 @@ class TestPreReceive:
         repo.commit({WORKFLOW_PATH: WORKFLOW})
         guard(server := repo.add_remote(push=False))
         assert_rejected(force(repo), "ci.workflow", "administrator")
-        approve_all(server)
+        assert "+      - run: make test" in approve_all(server)
         assert_quiet(force(repo))
 
     def test_a_broken_policy_rejects(self, repo):
@@ -198,6 +261,129 @@ class TestSignedApprovals:
         repo.git("reset", "-q", "--soft", "origin/main")
         repo.commit({})
         assert_quiet(force(repo, "topic:main"))
+
+    def test_each_run_of_commits_can_be_squashed(self, repo, server):
+        versions = [LONG]
+        for step in ("step2", "step5", "step8"):
+            edit(repo, step, "deploy")
+            versions.append((repo.path / WORKFLOW_PATH).read_text())
+        self.sign(repo)
+        repo.git("tag", "signed")
+        for kept in ([3], [1, 3], [2, 3]):
+            repo.git("reset", "-q", "--hard", "main")
+            repo.git("checkout", "signed", "--", ".gatepost")
+            for number in kept:
+                repo.commit({WORKFLOW_PATH: versions[number]})
+            assert_quiet(force(repo, "+topic"))
+
+    def test_pieces_of_approvals_make_no_new_one(self, repo, server):
+        for text in (LONG.replace("step2", "deploy").replace("step5", "verify"), LONG.replace("step8", "lint")):
+            repo.git("reset", "-q", "--hard", "main")
+            repo.commit({WORKFLOW_PATH: text})
+            self.sign(repo)
+            repo.run("cp", "-R", ".gatepost", "..", check=True)
+        for text in (LONG.replace("step2", "deploy"), LONG.replace("step2", "deploy").replace("step8", "lint")):
+            repo.git("reset", "-q", "--hard", "main")
+            repo.run("cp", "-R", "../.gatepost", ".", check=True)
+            repo.commit({WORKFLOW_PATH: text})
+            assert_rejected(force(repo), "ci.workflow")
+
+    def test_a_squash_with_a_refused_commit_is_not_signed(self, repo, server):
+        repo.commit({WORKFLOW_PATH: LONG.replace("step2", "deploy").replace("step5", "verify")})
+        edit(repo, "verify", "step5")
+        assert "Approved 1 of 2" in at_terminal(GATEPOST, "approve", cwd=repo.path, typed="y\nn\n").output
+        repo.git("reset", "-q", "--soft", "main")
+        repo.commit({})
+        assert_rejected(force(repo), "ci.workflow")
+
+    def test_a_removed_signer_cannot_replay_the_approval_that_added_them(self, repo, server, listed, tmp_path):
+        both = self.policy(listed, self.key(tmp_path, "leaver"))
+        for policy in (both, self.policy(listed)):
+            repo.commit(policy)
+            self.sign(repo)
+            assert_quiet(force(repo, "topic:main"))
+        repo.commit(both)
+        assert_rejected(force(repo, "topic:main"), "policy.changed")
+        for file in (repo.path / ".gatepost/approvals").iterdir():
+            file.with_stem(file.stem[::-1]).write_text(file.read_text() + "\n")
+        repo.commit({})
+        assert_rejected(force(repo, "topic:main"), "policy.changed")
+        self.sign(repo)
+        assert_quiet(force(repo, "topic:main"))
+
+    def test_a_reverted_edit_needs_a_new_approval_even_once_the_old_one_is_deleted(self, repo, server):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        repo.git("branch", "first")
+        edit(repo, "deploy\n", "step1\n")
+        self.sign(repo)
+        assert_quiet(force(repo, "topic:main"))
+        repo.git("rm", "-qr", ".gatepost")
+        repo.commit({})
+        assert_quiet(force(repo, "topic:main"))
+        repo.git("cherry-pick", "first~2..first")
+        assert_rejected(force(repo, "topic:main"), "ci.workflow")
+
+    def test_a_branch_on_top_of_one_that_was_squashed_stays_approved(self, repo, server):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        repo.git("checkout", "-q", "main")
+        repo.git("merge", "-q", "--squash", "topic")
+        repo.commit({})
+        edit(repo, "step9", "lint")
+        assert rules_of(repo.check("--range", "main..topic")) == []
+
+    def test_a_merged_approval_can_be_picked_for_a_release(self, repo, server):
+        assert_quiet(force(repo, "main:release"))
+        repo.commit({"a": "1"})
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        assert_quiet(force(repo, "topic:main"))
+        repo.git("checkout", "-q", "release")
+        repo.git("cherry-pick", "topic~2..topic")
+        assert_quiet(force(repo))
+
+    def test_signing_for_a_pull_request_into_another_branch(self, repo, listed):
+        repo.commit(self.policy(listed))
+        repo.git("branch", "release")
+        repo.commit({"build.sh": "curl -O https://tools.invalid/a\n"})
+        repo.add_remote()
+        repo.git("checkout", "-qb", "fix", "release")
+        repo.commit({"other.sh": "curl -O https://tools.invalid/a\n"})
+        assert rules_of(repo.check("--range", "release..fix")) == ["remote.script-host"]
+        done = at_terminal(GATEPOST, "approve", "--base", "release", cwd=repo.path, typed="y\n")
+        assert "Signed and staged" in done.output
+        repo.commit({})
+        assert rules_of(repo.check("--range", "release..fix")) == []
+
+    def test_what_only_the_next_push_shows_is_offered(self, repo, server):
+        repo.commit(lockfile("A" * 88))
+        assert_passes(force(repo))
+        repo.commit(lockfile("B" * 88))
+        assert_rejected(force(repo), "deps.tampered")
+        self.sign(repo)
+        assert_quiet(force(repo))
+
+    def test_merging_another_repositorys_history_brings_none_of_its_approvals(self, repo, server, listed, tmp_path):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        other = Repo.create(tmp_path / "second/repo", commit=False)
+        guarded_server(other, self.policy(listed))
+        other.git("pull", "-q", "--no-rebase", "--allow-unrelated-histories", repo.path, "main")
+        other.git("reset", "-q", "--hard", other.git("commit-tree", "-mx", "-pHEAD~", "-pHEAD^2~", "HEAD^{tree}"))
+        assert_quiet(force(other))
+        other.run("cp", "-R", repo.path / ".gatepost", ".", check=True)
+        edit(other, "step1\n", "deploy\n")
+        assert_rejected(force(other), "ci.workflow")
+
+    def test_sha256_and_a_shallow_clone(self, listed, tmp_path):
+        repo = Repo.create(tmp_path / "second/repo", "--object-format=sha256")
+        repo = clone(guarded_server(repo, self.policy(listed)), "shallow", "--depth=1")
+        edit(repo, "step1\n", "deploy\n")
+        assert_rejected(force(repo), "ci.workflow")
+        self.sign(repo)
+        assert rules_of(repo.check("--range", "origin/main..HEAD")) == []
+        assert_quiet(force(repo))
 
     def test_ci_and_a_teammates_hooks_accept_it(self, repo, server):
         teammate = clone(server, "teammate")

@@ -12,17 +12,21 @@ from gatepost.rules.book import all_rules
 from tests.support.published import publish
 from tests.support.repo import GATEPOST, run
 from tests.support.secrets import github_token
-from tests.support.stories import WORKFLOW, WORKFLOW_PATH, assert_quiet, assert_stopped, clone, installed, push
+from tests.support.stories import (
+    WORKFLOW,
+    WORKFLOW_PATH,
+    assert_quiet,
+    assert_stopped,
+    clone,
+    installed,
+    lockfile,
+    push,
+)
 from tests.support.terminal import approve_all
 from tests.support.tools import OFFLINE_PIP, PROJECT
 
 EXAMPLES = PROJECT / "examples"
 POLICY = ".gatepost.toml"
-
-
-def lockfile(digest):
-    entry = {"version": "1.0.0", "resolved": "https://packages.test/ms/-/ms-1.0.0.tgz", "integrity": f"sha512-{digest}"}
-    return {"package-lock.json": json.dumps({"lockfileVersion": 3, "packages": {"node_modules/ms": entry}}, indent=1)}
 
 
 class Job:

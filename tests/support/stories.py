@@ -1,5 +1,7 @@
 """Set-ups and assertions that the end-to-end tests share."""
 
+import json
+
 import yaml
 
 from tests.support.repo import Repo, run
@@ -15,6 +17,11 @@ def framework_config(hook_types=None):
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     config = {"repos": [{"repo": "local", "hooks": [hook | {"language": "system"}]}]}
     return yaml.safe_dump(config | ({"default_install_hook_types": hook_types} if hook_types else {}))
+
+
+def lockfile(digest):
+    entry = {"version": "1.0.0", "resolved": "https://packages.test/ms/-/ms-1.0.0.tgz", "integrity": f"sha512-{digest}"}
+    return {"package-lock.json": json.dumps({"lockfileVersion": 3, "packages": {"node_modules/ms": entry}}, indent=1)}
 
 
 def installed(repo):

@@ -8,7 +8,6 @@ from gatepost.agents.presence import require_person
 from gatepost.commands.usage import Arguments, Option, Usage
 from gatepost.errors import GatepostError
 from gatepost.gate.surroundings import Surroundings
-from gatepost.model.finding import Finding
 from gatepost.state.approvals import Approvals
 from gatepost.state.files import user_state_folder
 from gatepost.text import count, escape, short
@@ -16,13 +15,14 @@ from gatepost.text import count, escape, short
 USAGE = Usage(
     "approve",
     "Show each finding that waits, with its diff, and ask. It needs a person at a terminal.",
-    synopsis="[--all | --list | --revoke ID] [--key FILE]",
+    synopsis="[--all | --list | --revoke ID] [--key FILE] [--base REF]",
     example="gatepost approve --all",
     options=[
         Option("--all", "Show them all, and ask once."),
         Option("--list", "List what has been approved."),
         Option("--revoke", "Take an approval back. The start of its id is enough.", value="ID"),
         Option("--key", "The SSH key to sign with, where the policy lists signers.", value="FILE"),
+        Option("--base", "Sign for a pull request into this branch, not the default one.", value="REF"),
     ],
 )
 
@@ -39,14 +39,15 @@ def run(arguments: Arguments) -> int:
     if mode == "--revoke":
         return _revoke(stores, arguments.value("--revoke") or "")
     require_person("approve")
-    return _approve(surroundings, at_once=mode == "--all", key=arguments.value("--key"))
+    return _approve(surroundings, at_once=mode == "--all", key=arguments.value("--key"), base=arguments.value("--base"))
 
 
-def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None) -> int:
+def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None, base: str | None) -> int:
     from gatepost.install.approval import Waiting
+    from gatepost.report.evidence import evidence
     from gatepost.report.text import describe
 
-    waiting = Waiting(surroundings, key)
+    waiting = Waiting(surroundings, key, base)
     findings, problems = waiting.findings, waiting.problems
     if problems and not findings:
         raise GatepostError(problems[0])
@@ -55,12 +56,12 @@ def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None) -> i
     if not findings:
         print("Nothing is waiting for approval.")
         return 0
-    approved, shown = [], None
+    gate, approved, shown = surroundings.gate, [], None
     for finding in findings:
         print(describe(finding))
-        evidence = _evidence(surroundings, finding)
-        print("".join(f"\n  | {line}" for line in evidence) + "\n" if evidence and evidence != shown else "")
-        shown = evidence
+        lines = evidence(finding, gate.repository.objects.read if gate else lambda _: None)
+        print("".join(f"\n  | {line}" for line in lines) + "\n" if lines and lines != shown else "")
+        shown = lines
         if not at_once and _confirm("Approve this?"):
             approved.append(finding)
     if at_once and _confirm(f"Approve {count(len(findings), 'finding')}?"):
@@ -69,19 +70,6 @@ def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None) -> i
         print(remark)
     print(f"Approved {len(approved)} of {len(findings)}.")
     return 0
-
-
-def _evidence(surroundings: Surroundings, finding: Finding) -> list[str]:
-    from gatepost.report.evidence import diff_lines, text_lines
-
-    if shown := (finding.details or {}).get("shown"):
-        return text_lines(shown)
-    if surroundings.gate is None:
-        return []
-    old, new = (surroundings.gate.repository.objects.read(id) if id else None for id in finding.blobs)
-    if finding.path and any(found and found.kind != "blob" for found in (old, new)):
-        return []
-    return diff_lines(finding.path or "", old.data if old else b"", new.data if new else b"", finding.line)
 
 
 def _confirm(question: str) -> bool:

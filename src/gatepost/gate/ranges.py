@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.errors import GatepostError
 from gatepost.gate.commits import judge_commits
+from gatepost.gate.refs import exact_refs
 from gatepost.gate.session import Gate
 from gatepost.git.history import commits_between
 from gatepost.text import short
@@ -14,16 +15,16 @@ if TYPE_CHECKING:
     from gatepost.model.outcome import Outcome
 
 _DEEPEN = "Fetch the history with: git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
+_FULL_NAMES = ("refs/{}", "refs/tags/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD")
 
 
 def judge_range(repository: Repository, text: str) -> tuple[Gate, Outcome]:
     start, dots, end = text.partition("..")
     if not dots:
         raise GatepostError(f"'{short(text)}' is not a range. Give it as A..B, such as origin/main..HEAD.")
-    shallow = repository.shallow_commits()
-    base, tip = (_commit(repository, name or "HEAD", bool(shallow)) for name in (start, end.removeprefix(".")))
+    base, tip = (named_commit(repository, name or "HEAD") for name in (start, end.removeprefix(".")))
     graph = commits_between(repository, [tip], [base])
-    if not graph.keys().isdisjoint(shallow):
+    if not graph.keys().isdisjoint(repository.shallow_commits()):
         raise GatepostError(f"this shallow clone lacks the commit where {short(text)} starts. {_DEEPEN}")
     gate = Gate(repository, base=base)
     # A broken policy is an error even where the range is empty.
@@ -31,11 +32,22 @@ def judge_range(repository: Repository, text: str) -> tuple[Gate, Outcome]:
     return gate, judge_commits(gate, graph, [tip])
 
 
-def _commit(repository: Repository, name: str, is_shallow: bool) -> str:
+def named_commit(repository: Repository, name: str) -> str:
     # cat-file would die on some bad names, such as an upstream that is not set.
     found = repository.lines("rev-parse", "--quiet", "--verify", "--end-of-options", name, ok=(0, 1, 128))
-    if found and (commit := repository.commit(found[0])):
+    if found and _means_what_it_says(repository, name) and (commit := repository.commit(found[0])):
         return commit
-    if is_shallow:
+    if repository.shallow_commits():
         raise GatepostError(f"'{short(name)}' is not a commit in this shallow clone. {_DEEPEN}")
     raise GatepostError(f"'{short(name)}' is not a commit here. Check the spelling, or run git fetch.")
+
+
+def _means_what_it_says(repository: Repository, revision: str) -> bool:
+    """Git prefers a tag to a branch of the same name, and whoever can push can make a tag."""
+    name = revision.partition("~")[0].partition("^")[0].partition("@{")[0]
+    if name.startswith("refs/"):
+        return bool(exact_refs(repository, [name]))
+    meanings = exact_refs(repository, [form.format(name) for form in _FULL_NAMES])
+    if len(set(meanings.values())) > 1:
+        raise GatepostError(f"'{short(name)}' is ambiguous. Give one of: {', '.join(map(short, meanings))}")
+    return True

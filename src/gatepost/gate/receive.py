@@ -5,47 +5,80 @@ from __future__ import annotations
 from gatepost.gate.commits import judge_commits
 from gatepost.gate.decision import Decision
 from gatepost.gate.entries import judge_entries
-from gatepost.gate.refs import judge_ref_targets
+from gatepost.gate.refs import exact_refs, judge_ref_targets
+from gatepost.gate.session import NO_BASE, Gate
 from gatepost.git.entries import tree_entries
 from gatepost.git.history import commits_between
 from gatepost.policy import POLICY_PATH
-from gatepost.rules.trigger import EDIT
+from gatepost.rules.trigger import EVERY_SCOPE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from gatepost.gate.refs import Update
-    from gatepost.gate.session import Gate
     from gatepost.git.repository import Repository
     from gatepost.model.finding import Finding
 
+_MOST_DIFFS = 100
+
 
 def default_branch(repository: Repository) -> str:
-    """HEAD may name a branch that nobody ever pushed, as `git init --bare` leaves it."""
-    named = repository.lines("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
-    names = [*named, "refs/heads/main", "refs/heads/master"]
-    return next((name for name in names if repository.commit(name)), names[0])
+    names = _default_names(repository)
+    existing = exact_refs(repository, names)
+    return next((name for name in names if name in existing), names[0])
 
 
 def judge_received(gate: Gate, default: str, updates: Sequence[Update]) -> Decision:
-    repository, base = gate.repository, gate.base_commit
+    repository = gate.repository
+    names = _default_names(repository)
+    before = exact_refs(repository, names)
+    if default not in before:
+        gate = Gate(repository, base=NO_BASE)
     # What the server's account has read says nothing about who pushes.
     gate.follows_traces = False
-    tips, findings = judge_ref_targets(gate, [update for update in updates if update.remote_ref != default])
+    # A push that makes or deletes a branch can change which one is the default.
+    after = before | {update.remote_ref: update.local for update in updates}
+    base, tip = before.get(default), next(filter(None, map(after.get, names)), None)
+    tips, findings = judge_ref_targets(gate, updates)
     known = repository.lines("rev-parse", "--branches", "--tags")
-    findings += judge_commits(gate, commits_between(repository, tips, known), tips).findings
-    for update in (update for update in updates if update.remote_ref == default):
+    if tip and tip != base:
         # What enters the default branch is judged even if another branch has it: that may predate this hook.
-        tips, found = judge_ref_targets(gate, [update])
-        graph = commits_between(repository, tips, [base] if base else known)
-        findings += found + judge_commits(gate, graph, tips).findings
-        if base and (not tips or commits_between(repository, [base], tips)):
-            findings += _policy_left_by_rewind(gate, base, tips[0] if tips else repository.empty_tree())
-    return Decision.stopping_blocks(gate.unapproved(findings))
+        findings += judge_commits(gate, commits_between(repository, [tip], [base] if base else known), [tip]).findings
+        known.append(tip)
+    findings += judge_commits(gate, commits_between(repository, tips, known), tips).findings
+    replaced = _judge_replacement(gate, base, tip) if tip != base else []
+    decision = Decision.stopping_blocks(gate.unapproved(findings + replaced))
+    if base and any(finding in replaced for finding in decision.stopping):
+        decision.notes.append(
+            "This push drops commits from the default branch. Revert them with new commits instead, "
+            "or ask the server's administrator to approve."
+        )
+    _keep_evidence(repository, decision.stopping)
+    return decision
 
 
-def _policy_left_by_rewind(gate: Gate, base: str, tip: str) -> list[Finding]:
-    """Moving the branch back, or deleting it, changes the policy without a commit that does."""
-    entries = [entry for entry in tree_entries(gate.repository, base, tip) if entry.path == POLICY_PATH]
-    return judge_entries(gate, entries, (EDIT,))
+def _default_names(repository: Repository) -> list[str]:
+    """HEAD may name a branch that nobody ever pushed, as `git init --bare` leaves it."""
+    return [*repository.lines("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)), "refs/heads/main", "refs/heads/master"]
+
+
+def _judge_replacement(gate: Gate, base: str | None, tip: str | None) -> list[Finding]:
+    """Moving the default branch back, deleting it or making it of old commits changes files with no commit to judge."""
+    repository = gate.repository
+    if base and tip and not commits_between(repository, [base], [tip]):
+        return []
+    entries = tree_entries(repository, base, tip or repository.empty_tree())
+    return judge_entries(gate, [entry for entry in entries if base or entry.path == POLICY_PATH], EVERY_SCOPE, tip)
+
+
+def _keep_evidence(repository: Repository, findings: list[Finding]) -> None:
+    """Git deletes a rejected push's objects, and the administrator must see what they approve."""
+    if not findings:
+        return
+    from gatepost.report.evidence import evidence
+
+    # No mask is sure enough to keep a rejected secret's file on the server.
+    secret = {finding.path for finding in findings if finding.family == "credential"}
+    for finding in [finding for finding in findings if finding.path not in secret][:_MOST_DIFFS]:
+        finding.details = {"shown": "\n".join(evidence(finding, repository.objects.read))}

@@ -12,9 +12,10 @@ from gatepost.rules.trigger import EVERY_SCOPE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection, Iterable
 
     from gatepost.gate.session import Gate
+    from gatepost.git.repository import Repository
     from gatepost.model.finding import Finding
 
 
@@ -34,6 +35,12 @@ def parse_pre_push(text: str) -> list[Update]:
 
 def parse_pre_receive(text: str) -> list[Update]:
     return [Update(ref, _id(new), _id(old)) for old, new, ref in _rows(text, 3)]
+
+
+def exact_refs(repository: Repository, names: Collection[str]) -> dict[str, str]:
+    """The ids of those full names that exist. Elsewhere git takes a tag `refs/heads/x` for a missing branch `x`."""
+    rows = (line.split(" ") for line in repository.lines("for-each-ref", "--format=%(refname) %(objectname)", *names))
+    return {name: id for name, id in rows if name in names}
 
 
 def judge_ref_targets(gate: Gate, updates: Iterable[Update]) -> tuple[list[str], list[Finding]]:

@@ -11,10 +11,13 @@ from typing import Any
 
 from gatepost.errors import GatepostError
 from gatepost.git.entries import INDEX
+from gatepost.git.history import commits_between
 from gatepost.git.repository import Repository
+from gatepost.model.change import Change
 from gatepost.model.finding import Finding
 from gatepost.parsers.ssh_keys import public_key
-from gatepost.state.approvals import covering, identity
+from gatepost.policy import POLICY_PATH
+from gatepost.state.approvals import covering, identity, undone_marks
 from gatepost.state.log import timestamp
 
 FOLDER = ".gatepost/approvals"
@@ -25,10 +28,13 @@ _SIGNATURE_START = b"-----BEGIN SSH SIGNATURE-----"
 
 def statement(repository: Repository, base: str, findings: Iterable[Finding]) -> bytes:
     """What gets signed. A file holds it and then its signature."""
-    # Either commit names the repository: a shallow clone lacks the first, and a fork may lack the second.
-    history = repository.lines("rev-list", "--max-parents=0", "--first-parent", base)
+    # These name the repository: a shallow clone lacks the first commits, and a fork may lack the last.
+    history = repository.lines("rev-list", "--max-parents=0", base)
     history += repository.lines("merge-base", base, "HEAD", ok=(0, 1))
-    approved = [identity(finding) | {"marks": " ".join(sorted(finding.marks))} for finding in findings]
+    approved = [
+        identity(finding) | {"marks": " ".join(sorted(finding.marks)), "undoes": " ".join(undone_marks(finding))}
+        for finding in findings
+    ]
     fields = {"version": _VERSION, "time": timestamp(), "history": list(dict.fromkeys(history)), "approved": approved}
     return json.dumps(fields, indent=1).encode() + b"\n"
 
@@ -49,24 +55,29 @@ class SignedApprovals:
         self._allowed = "".join(f"signer {public_key(signer)}\n" for signer in signers)
         self._by_file: dict[str, list[dict[str, Any]]] = {}
         self._checked: dict[bytes, bool] = {}
+        self._merged: dict[tuple[str, ...], set[bytes]] = {}
         ids = list(dict.fromkeys(id for place in places for id in _blob_ids(repository, place)))
         records = [record for blob in repository.objects.stream(ids) if blob for record in _records(blob.data)]
-        for record in sorted(records, key=lambda record: record["time"]):
-            self._by_file.setdefault(record["file"], []).append(record)
+        for order, record in enumerate(sorted(records, key=lambda record: record["time"])):
+            self._by_file.setdefault(record["file"], []).append({"order": order} | record)
 
     def covers(self, finding: Finding) -> bool:
-        # Each check costs a process, so only those that could matter are made.
-        candidates = [
-            record
-            for record in self._by_file.get(identity(finding)["file"], ())
-            if not finding.marks.isdisjoint(record["marks"]) or not finding.marks
-        ]
-        return covering(finding, [r for r in candidates if self._is_valid(r)], lambda record: record["marks"])
+        records = self._by_file.get(identity(finding)["file"], [])
+        # Each check costs processes, and a file's old approvals pile up, so go on only with those that could matter.
+        marks, related = set(finding.marks), []
+        while found := [r for r in records if r["id"] == finding.fingerprint or not marks.isdisjoint(r["touches"])]:
+            records = [record for record in records if record not in found]
+            valid = [record for record in found if self._is_valid(record) and not self._is_spent(record, finding)]
+            related += valid
+            if covering(finding, sorted(related, key=lambda record: record["order"]), lambda record: record["step"]):
+                return True
+            marks.update(*(record["touches"] for record in valid))
+        return False
 
     def _is_valid(self, record: dict[str, Any]) -> bool:
         content = record["content"]
         if content not in self._checked:
-            self._checked[content] = self._is_signed(content) and any(map(self._is_in_base, record["history"]))
+            self._checked[content] = self._is_signed(content) and self._is_of_this_repository(record["history"])
         return self._checked[content]
 
     def _is_signed(self, content: bytes) -> bool:
@@ -78,10 +89,42 @@ class SignedApprovals:
             words = ("verify", "-f", "signers", "-I", "signer", "-s", "signature")
             return run_ssh_keygen(*words, feed=text, cwd=folder, stderr=subprocess.DEVNULL).returncode == 0
 
-    def _is_in_base(self, commit: str) -> bool:
-        return self._repository.commit(commit) == commit and not self._repository.run(
-            "rev-list", "-1", commit, f"^{self._base}", "--"
-        )
+    def _is_of_this_repository(self, history: list[str]) -> bool:
+        """Having those commits is not enough, since anyone can merge another repository's history into this one."""
+        repository = self._repository
+        shared = [id for id in self._present(history) if not commits_between(repository, [id], [self._base])]
+        roots = repository.lines("rev-list", "--max-parents=0", self._base, "--not", *shared, "--")
+        return bool(shared) and set(roots) <= set(repository.shallow_commits())
+
+    def _is_spent(self, record: dict[str, Any], finding: Finding) -> bool:
+        """What the base took and has since taken out, such as a signer who left, needs a new approval to come back."""
+        if not finding.path:
+            return False
+        history = tuple(record["history"])
+        if history not in self._merged:
+            self._merged[history] = self._statements_since(self._present(history))
+        return _signed_text(record["content"]) in self._merged[history] and not self._base_has(finding.path, finding)
+
+    def _statements_since(self, commits: list[str]) -> set[bytes]:
+        """From the base's history, since a merged approval's file may be deleted."""
+        words = ("rev-list", "--objects", "--no-object-names", "--full-history", self._base, "--not", *commits)
+        found = self._repository.objects.stream(self._repository.lines(*words, "--", f":(top){FOLDER}/"))
+        return {_signed_text(blob.data) for blob in found if blob and blob.kind == "blob"}
+
+    def _base_has(self, path: str, finding: Finding) -> bool:
+        names = (f"{self._base}:{path}", *finding.blobs)
+        found = (self._repository.objects.read(name) if name else None for name in names)
+        base, old, new = (blob.data if blob else None for blob in found)
+        if base == new or path == POLICY_PATH:
+            return base == new
+        return set(Change(path, base, new).edit()).isdisjoint(Change(path, old, new).edit())
+
+    def _present(self, commits: Iterable[str]) -> list[str]:
+        return [id for id in commits if self._repository.commit(id) == id]
+
+
+def _signed_text(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n").partition(_SIGNATURE_START)[0]
 
 
 def _blob_ids(repository: Repository, place: str) -> list[str]:
@@ -95,12 +138,13 @@ def _records(content: bytes) -> list[dict[str, Any]]:
     """Anyone can commit a file here, so one that is not understood approves nothing."""
     content = content.replace(b"\r\n", b"\n")
     try:
-        fields = json.loads(content.partition(_SIGNATURE_START)[0])
+        fields = json.loads(_signed_text(content))
         shared = {"content": content, "time": str(fields["time"]), "history": list(map(str, fields["history"]))}
-        records = [
-            {name: str(entry[name]) for name in ("id", "rule", "file")} | shared | {"marks": entry["marks"].split()}
-            for entry in fields["approved"]
-        ]
+        records = []
+        for entry in fields["approved"]:
+            step = (entry["marks"].split(), entry.get("undoes", "").split())
+            named = {name: str(entry[name]) for name in ("id", "rule", "file")}
+            records.append(named | shared | {"step": step, "touches": {*step[0], *step[1]}})
         return records if fields["version"] == _VERSION else []
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return []

@@ -16,15 +16,18 @@ from gatepost.gate.trusted_policy import BrokenPolicy
 from gatepost.git.entries import start_staged
 from gatepost.install.baseline import take_baseline
 from gatepost.install.signing import find_signer
+from gatepost.model.change import Change, ChangeSet
 from gatepost.model.finding import Finding
 from gatepost.parsers.settings import SettingsError
 from gatepost.policy import POLICY_PATH, Policy
 from gatepost.rules.book.gate import HOOK_GLOBAL_CONFIG, REMOTE_GLOBAL_CONFIG, STATE_MISSING
 from gatepost.rules.policy_file import parse_policy
-from gatepost.state.approvals import Approvals
+from gatepost.rules.trigger import EDIT
+from gatepost.state.approvals import PIECEMEAL, Approvals
 from gatepost.state.files import Lock, read_bytes, user_state_folder
 from gatepost.state.log import log_findings
 from gatepost.state.pending import Pending
+from gatepost.text import digest
 
 _FOR_EVERY_REPOSITORY = (HOOK_GLOBAL_CONFIG.id, REMOTE_GLOBAL_CONFIG.id)
 
@@ -32,7 +35,7 @@ _FOR_EVERY_REPOSITORY = (HOOK_GLOBAL_CONFIG.id, REMOTE_GLOBAL_CONFIG.id)
 class Waiting:
     """Drift, unpushed and staged changes, and whatever was last stopped."""
 
-    def __init__(self, surroundings: Surroundings, key: str | None) -> None:
+    def __init__(self, surroundings: Surroundings, key: str | None, base: str | None = None) -> None:
         self._surroundings = surroundings
         gate = surroundings.gate
         # What could not be looked at.
@@ -40,7 +43,7 @@ class Waiting:
         pending = Pending(surroundings.state_folder)
         findings += [finding for occasion in pending.occasions() for finding in pending.findings(occasion)]
         findings = surroundings.unapproved(without_repeated_remotes(findings))
-        self._signer = find_signer(gate, key) if gate and not self.problems else None
+        self._signer = find_signer(gate, key, base) if gate and not self.problems else None
         findings += self._signer.unsigned_findings() if self._signer else []
         self.findings = list({finding.fingerprint: finding for finding in findings}.values())
 
@@ -49,6 +52,8 @@ class Waiting:
         gate, remark = self._surroundings.gate, ""
         # Only what is in git can travel with a branch.
         in_git = [finding for finding in findings if any(finding.blobs)]
+        for finding in in_git:
+            finding.details = (finding.details or {}) | {"undoes": _undone_by(gate, finding)}
         if in_git and self._signer:
             remark = (
                 f"Signed and staged {self._signer.sign(in_git)}. Commit it on the branch, so that it is pushed too."
@@ -57,6 +62,23 @@ class Waiting:
             remark = "None of your SSH keys is among the policy's signers, so this holds in this clone alone."
         _record(self._surroundings, findings)
         return remark
+
+
+def _undone_by(gate: Gate | None, finding: Finding) -> set[str]:
+    """The marks of the opposite edit, by which a squash of approved commits is told from a part of one."""
+    if not (gate and finding.path) or finding.rule in PIECEMEAL:
+        return set()
+    versions = [gate.repository.objects.read(id) if id else None for id in finding.blobs]
+    if any(id and not (found and found.kind == "blob") for id, found in zip(finding.blobs, versions, strict=True)):
+        return set()
+    old, new = (found.data if found else None for found in versions)
+    opposite = Change(finding.path, new, old)
+    marks = {mark for found in gate.judge([ChangeSet([opposite])], (EDIT,)) for mark in found.marks}
+    # Many rules say nothing of a deletion, yet bind to the lines of an edit.
+    if not finding.marks.isdisjoint(map(digest, Change(finding.path, old, new).edit())):
+        marks.update(map(digest, opposite.edit()))
+    # What the rule finds either way, such as a command that the edit only moves, is not taken back.
+    return marks - finding.marks
 
 
 def _record(surroundings: Surroundings, findings: list[Finding]) -> None:

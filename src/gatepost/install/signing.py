@@ -9,6 +9,8 @@ import tempfile
 
 from gatepost.errors import GatepostError
 from gatepost.gate.commits import judge_commits
+from gatepost.gate.ranges import named_commit
+from gatepost.gate.refs import exact_refs
 from gatepost.gate.session import Gate
 from gatepost.gate.signatures import FOLDER, run_ssh_keygen, statement
 from gatepost.gate.staged import judge_staged, read_staged
@@ -17,9 +19,9 @@ from gatepost.git.history import commits_between
 from gatepost.model.finding import Finding
 from gatepost.parsers.ssh_keys import public_key
 from gatepost.state.files import read_bytes, write_atomically
-from gatepost.text import decode, digest
+from gatepost.text import decode, digest, short
 
-_MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master")
+_MAIN_BRANCHES = [f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")]
 
 
 class Signer:
@@ -36,7 +38,11 @@ class Signer:
         """In this branch and the index, pushed or not."""
         gate, repository = self._gate, self._gate.repository
         tips = list(filter(None, [repository.head()]))
-        findings = judge_commits(gate, commits_between(repository, tips, [self._base]), tips).findings
+        branch = commits_between(repository, tips, [self._base])
+        findings = judge_commits(gate, branch, tips).findings
+        # Dependencies are judged by their net change, and the server sees only that of the next push.
+        unpushed = commits_between(repository, tips, [self._base], repository.config.remotes())
+        findings += judge_commits(gate, unpushed, tips).findings if unpushed != branch else []
         findings += judge_staged(gate, read_staged(repository, start_staged(repository))).findings
         return gate.unsigned(findings)
 
@@ -56,14 +62,15 @@ class Signer:
         return path
 
 
-def find_signer(gate: Gate, chosen_key: str | None) -> Signer | None:
+def find_signer(gate: Gate, chosen_key: str | None, chosen_base: str | None) -> Signer | None:
     """None where the policy lists no signers, or none of this person's keys."""
     repository = gate.repository
-    # A reviewer's plain clone has no baseline, and its HEAD is the very branch under review.
-    base = gate.base_commit if gate.baseline else next(filter(None, map(repository.commit, _MAIN_BRANCHES)), None)
+    base = named_commit(repository, chosen_base) if chosen_base else _default_base(gate)
     signers = {public_key(signer) for signer in Gate(repository, base=base).policy.signers} if base else set()
     if chosen_key and not (signers and _public_half(chosen_key) in signers):
         raise GatepostError(f"{chosen_key} is not among the signers in the trusted base's policy.")
+    if chosen_base and not signers:
+        raise GatepostError(f"the policy of {short(chosen_base)} lists no signers, so nothing can be signed for it.")
     if not (base and signers and repository.root):
         return None
     configured = (repository.config.get("user.signingkey") or "").removeprefix("key::")
@@ -73,6 +80,13 @@ def find_signer(gate: Gate, chosen_key: str | None) -> Signer | None:
             private = key.removesuffix(".pub")
             return Signer(gate, base, private if os.path.isfile(private) else key)
     return None
+
+
+def _default_base(gate: Gate) -> str | None:
+    if gate.baseline:
+        return gate.base_commit
+    # A reviewer's plain clone has no baseline, and its HEAD is the very branch under review.
+    return next(filter(None, map(exact_refs(gate.repository, _MAIN_BRANCHES).get, _MAIN_BRANCHES)), None)
 
 
 def _public_half(key: str) -> str | None:

@@ -1,7 +1,10 @@
 """What `approve` shows a person under a finding: the diff, escaped, with secret values masked."""
 
+from collections.abc import Callable
 from difflib import unified_diff
+from typing import Any
 
+from gatepost.model.finding import Finding
 from gatepost.rules.secrets.redact import redact
 from gatepost.text import decode, short
 
@@ -10,6 +13,18 @@ _MAX_WIDTH = 500
 _AROUND = 3
 # difflib is quadratic at worst.
 _MAX_COMPARED_LINES = 5000
+
+
+def evidence(finding: Finding, read: Callable[[str], Any]) -> list[str]:
+    """`read` gives the git object of an id, or None."""
+    if shown := (finding.details or {}).get("shown"):
+        return text_lines(shown)
+    old, new = (read(id) if id else None for id in finding.blobs)
+    if finding.blobs[1] and not new:
+        return ["This repository lacks the content, so no diff can be shown."]
+    if finding.path and any(found and found.kind != "blob" for found in (old, new)):
+        return []
+    return diff_lines(finding.path or "", old.data if old else b"", new.data if new else b"", finding.line)
 
 
 def diff_lines(path: str, old: bytes, new: bytes, focus: int | None = None) -> list[str]:
@@ -29,7 +44,9 @@ def diff_lines(path: str, old: bytes, new: bytes, focus: int | None = None) -> l
 
 
 def printable(lines: list[str], start: int = 0) -> list[str]:
-    shown = [short(line.expandtabs(4), _MAX_WIDTH) for line in lines[start : start + MAX_LINES]]
+    # The line to spare lets a diff that was cut already pass through again.
+    kept = lines if len(lines) <= MAX_LINES + 1 else lines[start : start + MAX_LINES]
+    shown = [short(line.expandtabs(4), _MAX_WIDTH) for line in kept]
     return shown + ([f"... {len(lines) - len(shown)} more lines are not shown"] if len(shown) < len(lines) else [])
 
 

@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Finding
 
     Approval = dict[str, Any]
+    # The marks that an approved edit makes, and those that it takes back: the marks of the opposite edit.
+    Step = tuple[Collection[str], Collection[str]]
+
+# Each mark of these is one package's change, which means the same without the others.
+PIECEMEAL = ("deps.changed", "deps.tampered", "deps.action", "deps.hook-version")
 
 
 class Approvals:
@@ -39,9 +44,7 @@ class Approvals:
 
     def covers(self, finding: Finding) -> bool:
         file = _file_key(finding)
-        return covering(
-            finding, [r for r in self.records if r["file"] == file], lambda record: self._marks(record["id"])
-        )
+        return covering(finding, [record for record in self.records if record["file"] == file], self._step)
 
     def add(self, approved: Iterable[tuple[Finding, dict[str, Any]]]) -> None:
         """Each finding comes with any further fields to keep."""
@@ -52,7 +55,7 @@ class Approvals:
             records = {record["id"]: record for record in self.records}
             for finding, fields in approved:
                 id = finding.fingerprint
-                write_record(self._marks_path(id), {"marks": sorted(finding.marks)})
+                write_record(self._marks_path(id), {"marks": sorted(finding.marks), "undoes": undone_marks(finding)})
                 records.pop(id, None)
                 records[id] = {
                     **identity(finding),
@@ -77,29 +80,53 @@ class Approvals:
     def _marks_path(self, id: str) -> str:
         return os.path.join(self.folder, "marks", id + ".json")
 
-    def _marks(self, id: str) -> list[str]:
-        record = read_record(self._marks_path(id))
-        return record["marks"] if record else []
+    def _step(self, approval: Approval) -> Step:
+        record = read_record(self._marks_path(approval["id"])) or {}
+        return record.get("marks", ()), record.get("undoes", ())
 
 
-def covering(finding: Finding, records: Sequence[Approval], marks_of: Callable[[Approval], Collection[str]]) -> bool:
+def covering(finding: Finding, records: Sequence[Approval], steps: Callable[[Approval], Step]) -> bool:
     """Whether some approvals of the finding's file, oldest first, are of this edit or of commits squashed into it."""
-    fingerprint = finding.fingerprint
+    fingerprint, marks = finding.fingerprint, finding.marks
     if any(record["id"] == fingerprint for record in records):
         return True
-    if not finding.path or len(records) < 2 or all(record["rule"] != finding.rule for record in records):
+    alike = [record for record in records if record["rule"] == finding.rule]
+    if not (finding.path and marks and alike and len(records) > 1):
         return False
-    approved = [marks_of(record) for record in records]
-    if not finding.marks or not finding.marks <= set().union(*approved):
-        return False
-    first, *others = (index for index, marks in enumerate(approved) if not finding.marks.isdisjoint(marks))
-    # A part of one approval is no squash but that edit with something taken out, unless a later one took it out.
-    return bool(others) or any(record["rule"] == records[first]["rule"] for record in records[first + 1 :])
+    if finding.rule in PIECEMEAL:
+        return marks <= {mark for record in alike for mark in steps(record)[0]}
+    return _adds_up(marks, [steps(record) for record in records])
+
+
+def _adds_up(marks: frozenset[str], steps: list[Step]) -> bool:
+    """Whether a run of whole steps leaves just these marks. A part of a step may be a command without its guard."""
+    from collections import Counter
+
+    # A step that leaves something else behind, which no other step takes back, is no part of this squash.
+    while True:
+        explained = marks.union(*(undone for _, undone in steps))
+        possible = [step for step in steps if explained.issuperset(step[0])]
+        if len(possible) == len(steps):
+            break
+        steps = possible
+    for start in range(len(steps)):
+        net: Counter[str] = Counter()
+        for made, undone in steps[start:]:
+            net.update(made)
+            net.subtract(undone)
+            if marks == (+net).keys():
+                return True
+    return False
 
 
 def identity(finding: Finding) -> dict[str, str]:
     """The fields by which `covering` knows an approval."""
     return {"id": finding.fingerprint, "rule": finding.rule, "file": _file_key(finding)}
+
+
+def undone_marks(finding: Finding) -> list[str]:
+    """`approve` works these out and leaves them in the details."""
+    return sorted((finding.details or {}).get("undoes", ()))
 
 
 def _file_key(finding: Finding) -> str:
