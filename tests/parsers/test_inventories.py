@@ -51,6 +51,13 @@ def test_skipping_unchanged_entries_changes_no_verdict(path, data):
         assert verdicts(*change) == whole
 
 
+@pytest.mark.parametrize("path", ["yarn.lock", "Gemfile.lock", "Gemfile", "go.mod", "go.sum"])
+def test_a_bare_carriage_return_hides_no_line(path):
+    (finding,) = judge({path: SAMPLES[path].replace("\n", "\r")}, {path: SAMPLES[path]})
+    assert finding.rule == "deps.unreadable"
+    assert "carriage return" in finding.message
+
+
 @given(RELEASES, SPACE, st.booleans(), st.sampled_from(["", " // why", " // indirect"]))
 def test_go_mod(wanted, space, in_block, comment):
     wanted = {f"m.test/{name}": f"v{version}" for name, version in wanted.items()}

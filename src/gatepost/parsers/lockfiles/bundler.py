@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.model.package import GIT, PATH, Inventory, Package
 from gatepost.parsers.documents import DUPLICATE_KEY, DocumentError
+from gatepost.parsers.lines import numbered_lines
 from gatepost.parsers.sources import git_ref
 
 TYPE_CHECKING = False
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def read(path: str, data: bytes) -> Inventory:
-    sections = _sections(data.decode("utf-8", "replace"))
+    sections = _sections(data)
     lock = Inventory(value=sorted((title, sorted(lines)) for title, lines in sections))
     lock.required = set()
     checksums: dict[str, list[Hash]] = {}
@@ -51,10 +52,10 @@ def _source(title: str, options: dict[str, str]) -> Source:
     return {**source, "kind": PATH} if title == "PATH" else source
 
 
-def _sections(text: str) -> list[tuple[str, list[str]]]:
+def _sections(data: bytes) -> list[tuple[str, list[str]]]:
     sections: list[tuple[str, list[str]]] = []
     seen: set[str] = set()
-    for number, line in enumerate(map(str.rstrip, text.split("\n")), 1):
+    for number, line in numbered_lines(data):
         if line.startswith("  ") and sections:
             key = line.partition(":")[0]
             if key in seen and key in ("  revision", "  ref", "  tag", "  branch"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.model.package import Inventory, Package
 from gatepost.parsers.documents import DocumentError
+from gatepost.parsers.lines import numbered_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ MODULE = "module"
 
 def read(path: str, data: bytes) -> Inventory:
     releases: dict[tuple[str, str], set[Hash]] = {}
-    for number, line in enumerate(data.decode("utf-8", "replace").split("\n"), 1):
+    for number, line in numbered_lines(data):
         if words := line.split():
             if len(words) != 3 or ":" not in words[2]:
                 raise DocumentError("it is not a valid go.sum", number)

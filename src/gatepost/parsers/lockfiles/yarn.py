@@ -12,6 +12,7 @@ from gatepost.parsers.javascript_packages import (
     tarball_source,
     unalias,
 )
+from gatepost.parsers.lines import numbered_lines
 from gatepost.parsers.sources import OTHER_PACKAGE, locate
 from gatepost.parsers.urls import unquote
 from gatepost.parsers.versions import version_key
@@ -37,7 +38,7 @@ def entry_names(entry: bytes) -> list[bytes] | None:
 
 def read(path: str, data: bytes) -> Inventory:
     is_berry = b"__metadata" in data and (data.lstrip().startswith(b"{") or b"\n__metadata:" in b"\n" + data)
-    document = parse_document(path, data, "yaml") if is_berry else _parse_classic(data.decode("utf-8", "replace"))
+    document = parse_document(path, data, "yaml") if is_berry else _parse_classic(data)
     lock = Inventory(value=document)
     lock.hash_scheme = f"berry {document['__metadata'].get('cacheKey')}" if is_berry else ""
     lock.required = set()
@@ -100,9 +101,9 @@ def _berry(entry: dict[str, Any], asks_for_patch: bool) -> Package:
     )
 
 
-def _parse_classic(text: str) -> dict[str, Any]:
+def _parse_classic(data: bytes) -> dict[str, Any]:
     tables: list[dict[str, Any]] = [{}]
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(data):
         content = line.strip()
         if not content or content[0] == "#":
             continue

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from gatepost.model.package import Inventory, Package
+from gatepost.parsers.lines import numbered_lines
 from gatepost.parsers.sources import locate, table_source
 
 TYPE_CHECKING = False
@@ -48,7 +49,7 @@ def read(path: str, data: bytes) -> Inventory:
 
 def statements(data: bytes) -> Iterator[str]:
     """Without comments, and joined where a line ends in a comma or an open bracket."""
-    text = re.sub(rf"({_STRING})|#.*", r"\1", data.decode("utf-8", "replace"))
+    text = re.sub(rf"({_STRING})|#.*", r"\1", "\n".join(line for _, line in numbered_lines(data)))
     text = re.sub(r"([,(\\])[ \t]*+\n\s*+", r"\1 ", text)
     return filter(None, map(str.strip, re.split(r"[\n;]", text)))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gatepost.model.package import GIT, PATH, Inventory, Package
 from gatepost.parsers.documents import DocumentError
+from gatepost.parsers.lines import numbered_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _OTHER_VERBS = ("go", "retract", "godebug", "ignore", "use")
 
 def read(path: str, data: bytes) -> Inventory:
     manifest = Inventory()
-    for number, verb, words, comment in _directives(data.decode("utf-8", "replace")):
+    for number, verb, words, comment in _directives(data):
         if verb == "module" and words:
             manifest.project = words[0]
         elif verb == "require" and len(words) == 2:
@@ -38,9 +39,9 @@ def _replacement(name: str, target: str, version: str = "") -> Package:
     return Package(name, version, kind=GIT, source=f"https://{target}")
 
 
-def _directives(text: str) -> Iterator[tuple[int, str, list[str], str]]:
+def _directives(data: bytes) -> Iterator[tuple[int, str, list[str], str]]:
     block: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(data):
         code, _, comment = line.partition("//")
         words = [word.strip('"`') for word in code.replace("(", " ( ").replace(")", " ) ").split()]
         if words[1:] == ["("]:
