@@ -20,7 +20,7 @@ _EVENTS = ("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")
 
 USAGE = Usage(
     "hook",
-    "Run as a git hook.",
+    "Judge a commit or a push. Git and hook managers call it, and a server calls pre-receive.",
     synopsis=f"{'|'.join(_EVENTS)} [GIT'S ARGUMENTS]",
     example='gatepost hook pre-push "$@"',
     options=[Option("--native", "Set by Gatepost's own hooks: the file that git ran, or `config`.", value="HOOK")],

@@ -5,8 +5,7 @@ from __future__ import annotations
 import sys
 
 from gatepost.model.outcome import Outcome
-from gatepost.report.text import render, wants_colour
-from gatepost.text import short
+from gatepost.report.text import printed, render, wants_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,5 +41,5 @@ def _gist(findings: list[Finding]) -> str:
     if not findings:
         return ""
     first = min(findings, key=lambda finding: finding.verdict != "block")
-    gist = f"{first.rule} in {short(first.path)}" if first.path else short(first.message, 200).rstrip(".")
+    gist = f"{first.rule} in {printed(first.path, 80)}" if first.path else printed(first.message, 200).rstrip(".")
     return gist + (f", and {len(findings) - 1} more" if len(findings) > 1 else "")

@@ -14,7 +14,7 @@ def render(outcome: Outcome) -> str:
             "verdict": outcome.verdict,
             "scanned": {"commits": outcome.commits, "files": outcome.files},
             "findings": [_fields(finding) for finding in outcome.findings],
-            "notes": outcome.notes,
+            "notes": [_text(note) for note in outcome.notes],
         }
     )
 
@@ -23,11 +23,24 @@ def _fields(finding: Finding) -> dict[str, object]:
     return {
         "rule": finding.rule,
         "verdict": finding.verdict,
-        "path": finding.path,
+        "path": finding.path and _path(finding),
         "line": finding.line,
         "commit": finding.commit,
-        "message": finding.message,
-        "fix": finding.fix or None,
+        "message": _text(finding.message),
+        "fix": _text(finding.fix),
         "fingerprint": finding.fingerprint,
-        "source": finding.source,
+        "source": _text(finding.source),
     }
+
+
+def _text(text: str | None) -> str | None:
+    # A clean run does without these imports.
+    from gatepost.report.masking import masked
+
+    return masked(text) if text else None
+
+
+def _path(finding: Finding) -> str:
+    from gatepost.report.hosted import path_of
+
+    return path_of(finding)

@@ -30,8 +30,11 @@ def wants_colour(stream: TextIO | None) -> bool:
 
 def render(outcome: Outcome, *, headline: str = "", advice: str = "", colour: bool = False) -> str:
     """`headline` comes first and stands alone. `advice` follows the closing count."""
-    blocks = [headline, *(describe(finding, colour=colour) for finding in worst_first(outcome.findings))]
-    blocks += [f"note: {for_log(note)}" for note in outcome.notes]
+    blocks = [
+        headline and printed(headline),
+        *(describe(finding, colour=colour) for finding in worst_first(outcome.findings)),
+    ]
+    blocks += [f"note: {printed(note)}" for note in outcome.notes]
     if outcome.findings:
         blocks.append(f"{_paint(tally(outcome.findings) + '.', _BOLD, colour)} {advice}".rstrip())
     return "\n\n".join(filter(None, blocks))
@@ -40,17 +43,25 @@ def render(outcome: Outcome, *, headline: str = "", advice: str = "", colour: bo
 def describe(finding: Finding, *, colour: bool = False) -> str:
     verdict = _paint(f"{finding.verdict:6}", _VERDICT_STYLES.get(finding.verdict, _BOLD), colour)
     lines = [f"{verdict} {_paint(finding.rule, _BOLD, colour)}  {place(finding)}".rstrip()]
-    lines += [f"  {for_log(sentence)}" for sentence in (finding.message, origin(finding)) if sentence]
+    lines += [f"  {printed(sentence)}" for sentence in (finding.message, origin(finding)) if sentence]
     if finding.fix:
-        lines.append(f"  {_paint(for_log(finding.fix), _DIM, colour)}")
+        lines.append(f"  {_paint(printed(finding.fix), _DIM, colour)}")
     return "\n".join(lines)
 
 
 def place(finding: Finding) -> str:
-    where = for_log(short(finding.path or "", 200))
+    where = printed(finding.path or "", 200)
     if finding.line:
         where = f"{where}:{finding.line}" if where else f"line {finding.line}"
     return f"{where} (in {finding.commit[:10]})".lstrip() if finding.commit else where
+
+
+def printed(text: str, limit: int | None = None) -> str:
+    """Masked before it is cut, while a secret still has its shape."""
+    from gatepost.report.masking import masked
+
+    text = masked(text)
+    return for_log(short(text, limit) if limit else text)
 
 
 def origin(finding: Finding) -> str:

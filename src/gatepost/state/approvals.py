@@ -48,6 +48,7 @@ class Approvals:
 
     def add(self, approved: Iterable[tuple[Finding, dict[str, Any]]]) -> None:
         """Each finding comes with any further fields to keep."""
+        from gatepost.rules.secrets.redact import redact
         from gatepost.state.log import timestamp
 
         with Lock(self.folder):
@@ -61,7 +62,7 @@ class Approvals:
                     **identity(finding),
                     "time": timestamp(),
                     "path": finding.path,
-                    "message": finding.message,
+                    "message": redact(finding.message),
                     "subjects": [list(subject) for subject in finding.subjects_to_keep],
                     **fields,
                 }

@@ -50,10 +50,13 @@ class Pending:
 
 
 def _to_record(finding: Finding) -> dict[str, Any]:
+    from gatepost.rules.secrets.redact import redact
+
     # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
     path = finding.path and os.fsencode(finding.path).decode("latin-1")
     shown = (finding.details or {}).get("shown")
     kept = {"marks": sorted(finding.marks), "path": path, "subjects": finding.subjects_to_keep}
+    kept["message"] = redact(finding.message)
     return vars(finding) | kept | {"details": shown and {"shown": shown}}
 
 
