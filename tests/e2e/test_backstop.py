@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 
 import pytest
@@ -418,6 +419,25 @@ class TestSignedApprovals:
             finally:
                 agent.terminate()
         assert_quiet(force(repo))
+
+    def test_a_passphrase_is_asked_for_at_the_terminal_on_a_desktop_too(self, repo, server, listed):
+        run("ssh-keygen", "-q", "-p", "-P", "", "-N", "open sesame", "-f", listed, check=True)
+        edit(repo, "step1\n", "deploy\n")
+        # With no controlling terminal ssh-keygen reads the test's own, and not that of whoever runs the tests.
+        detached = (sys.executable, "-c", "import os, sys; os.setsid(); os.execv(sys.argv[1], sys.argv[1:])")
+        desktop = {"DISPLAY": "none", "SSH_ASKPASS": "false"}
+        for phrase, said in (("wrong", "nothing was approved"), ("open sesame", "Signed and staged")):
+            done = at_terminal(*detached, GATEPOST, "approve", cwd=repo.path, typed=f"y\n{phrase}\n", env=desktop)
+            assert said in done.output
+        repo.commit({})
+        assert_quiet(force(repo))
+
+    def test_revoking_names_the_signed_file_that_still_counts(self, repo, server):
+        edit(repo, "step1\n", "deploy\n")
+        self.sign(repo)
+        (file,) = (repo.path / ".gatepost/approvals").iterdir()
+        id = repo.gatepost("approve", "--list").stdout.split()[0]
+        assert file.name in repo.gatepost("approve", "--revoke", id, check=True).stdout
 
     def test_someone_who_is_no_signer_is_told_so(self, repo, server, listed):
         listed.with_suffix(".pub").unlink()

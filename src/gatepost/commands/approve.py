@@ -32,12 +32,14 @@ def run(arguments: Arguments) -> int:
     surroundings = Surroundings()
     stores = [Approvals(folder) for folder in dict.fromkeys((surroundings.state_folder, user_state_folder()))]
     if mode == "--list":
+        from gatepost.report.text import printed
+
         for record in (record for store in stores for record in store.records):
-            about = escape(record["path"] or record["message"])
+            about = printed(record["path"] or record["message"])
             print(f"{record['id'][:12]}  {record['time']}  {record['rule']}  {about}")
         return 0
     if mode == "--revoke":
-        return _revoke(stores, arguments.value("--revoke") or "")
+        return _revoke(surroundings, stores, arguments.value("--revoke") or "")
     require_person("approve")
     return _approve(surroundings, at_once=mode == "--all", key=arguments.value("--key"), base=arguments.value("--base"))
 
@@ -79,7 +81,8 @@ def _confirm(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def _revoke(stores: list[Approvals], start: str) -> int:
+def _revoke(surroundings: Surroundings, stores: list[Approvals], start: str) -> int:
+    from gatepost.gate.signatures import files_approving
     from gatepost.state.log import LOG_NAME, append_log
 
     matches = [(store, record) for store in stores for record in store.records if record["id"].startswith(start)]
@@ -90,4 +93,6 @@ def _revoke(stores: list[Approvals], start: str) -> int:
     store.revoke(record["id"])
     append_log(f"{stores[0].folder}/{LOG_NAME}", [{"event": "revoke", "rule": record["rule"], "path": record["path"]}])
     print(f"Revoked {record['id'][:12]} ({record['rule']}).")
+    for path in files_approving(surroundings.gate.repository, record["id"]) if surroundings.gate else ():
+        print(f"Its signed copy counts until you delete {escape(path)} and commit.")
     return 0

@@ -12,6 +12,7 @@ from typing import Any
 from gatepost.errors import GatepostError
 from gatepost.git.entries import INDEX
 from gatepost.git.history import commits_between
+from gatepost.git.process import NO_FSMONITOR
 from gatepost.git.repository import Repository
 from gatepost.model.change import Change
 from gatepost.model.finding import Finding
@@ -39,12 +40,17 @@ def statement(repository: Repository, base: str, findings: Iterable[Finding]) ->
     return json.dumps(fields, indent=1).encode() + b"\n"
 
 
-def run_ssh_keygen(*words: str, feed: bytes, **options: Any) -> subprocess.CompletedProcess[bytes]:
+def run_ssh_keygen(action: str, *words: str, **options: Any) -> int:
     try:
-        command = ["ssh-keygen", "-Y", *words, "-n", NAMESPACE]
-        return subprocess.run(command, input=feed, stdout=subprocess.PIPE, check=False, **options)
+        return subprocess.run(["ssh-keygen", "-Y", action, "-n", NAMESPACE, *words], check=False, **options).returncode
     except FileNotFoundError:
         raise GatepostError("signed approvals need ssh-keygen. Install OpenSSH 8.1 or later.") from None
+
+
+def files_approving(repository: Repository, fingerprint: str) -> list[str]:
+    """In the index, whoever signed them."""
+    words = ("grep", "--cached", "--full-name", "-lF", fingerprint, "--", f":/{FOLDER}/")
+    return repository.lines(*NO_FSMONITOR, *words, ok=(0, 1)) if repository.root else []
 
 
 class SignedApprovals:
@@ -87,7 +93,7 @@ class SignedApprovals:
                 with open(os.path.join(folder, name), "wb") as file:
                     file.write(data)
             words = ("verify", "-f", "signers", "-I", "signer", "-s", "signature")
-            return run_ssh_keygen(*words, feed=text, cwd=folder, stderr=subprocess.DEVNULL).returncode == 0
+            return run_ssh_keygen(*words, input=text, cwd=folder, capture_output=True) == 0
 
     def _is_of_this_repository(self, history: list[str]) -> bool:
         """Having those commits is not enough, since anyone can merge another repository's history into this one."""
@@ -129,7 +135,7 @@ def _signed_text(content: bytes) -> bytes:
 
 def _blob_ids(repository: Repository, place: str) -> list[str]:
     if place == INDEX:
-        listing = repository.lines("-c", "core.fsmonitor=false", "ls-files", "--stage", "--", f":/{FOLDER}/")
+        listing = repository.lines(*NO_FSMONITOR, "ls-files", "--stage", "--", f":/{FOLDER}/")
         return [line.split()[1] for line in listing]
     return [line.split()[2] for line in repository.lines("ls-tree", "-r", "--full-tree", place, "--", f"{FOLDER}/")]
 

@@ -6,6 +6,7 @@ import glob
 import os
 import subprocess
 import tempfile
+from pathlib import Path
 
 from gatepost.errors import GatepostError
 from gatepost.gate.commits import judge_commits
@@ -50,16 +51,24 @@ class Signer:
         """Write and stage one file for them all, so that a hardware key needs one touch. Gives its path."""
         repository = self._gate.repository
         text = statement(repository, self._base, findings)
-        with tempfile.NamedTemporaryFile("w") as held:
-            print(self._key, file=held, flush=True)
-            signed = run_ssh_keygen("sign", "-q", "-f", held.name if public_key(self._key) else self._key, feed=text)
-        if signed.returncode:
-            raise GatepostError("ssh-keygen could not sign, so nothing was approved. Name another key with --key FILE.")
+        signed = text + self._signature(text)
         # Named by its content, so two branches never write different files to one path.
-        path = f"{FOLDER}/{digest(text, signed.stdout)[:16]}.txt"
-        write_atomically(os.path.join(repository.root or "", path), text + signed.stdout, 0o644)
+        path = f"{FOLDER}/{digest(signed)[:16]}.txt"
+        write_atomically(os.path.join(repository.root or "", path), signed, 0o644)
         repository.run("add", "--force", "--sparse", "--", f":/{path}")
         return path
+
+    def _signature(self, text: bytes) -> bytes:
+        # Given the text on standard input, ssh-keygen would not ask the terminal for a passphrase or PIN.
+        with tempfile.TemporaryDirectory() as folder:
+            file, held = Path(folder, "statement"), Path(folder, "key.pub")
+            file.write_bytes(text)
+            held.write_text(self._key + "\n")
+            if run_ssh_keygen("sign", "-q", "-f", str(held) if public_key(self._key) else self._key, str(file)):
+                raise GatepostError(
+                    "ssh-keygen could not sign, so nothing was approved. Try again, or name a key with --key FILE."
+                )
+            return file.with_suffix(".sig").read_bytes()
 
 
 def find_signer(gate: Gate, chosen_key: str | None, chosen_base: str | None) -> Signer | None:
