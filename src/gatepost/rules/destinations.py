@@ -42,6 +42,8 @@ _SENTENCE = (
     r"|documentation|guide|issue|bug|report)(?: (?:at|on|in|here))?(?=[:,] )"
     r"|(?:details|information|more|docs|documentation|issue|bug|this|it) at)[:,]? \(?)\Z"
 )
+# In a program this can only be a line of some text. In settings it is a key.
+_CITATION = r"\n[ \t|#*;]*+(?:source|reference|credits?): \Z"
 # Words that prose has and commands lack.
 _SMALL_WORDS = frozenset(
     """
@@ -132,7 +134,7 @@ class _Links:
             return False
         if any(word in lead for word in ("<", "ns", "location", "link_to", "href")) and re.search(_MARKUP, lead):
             return True
-        label = line[-_LABEL_LENGTH:]
+        label = line[-_LABEL_LENGTH:].replace("\\n", " ").replace("\\t", " ")
         if label not in self._labels:
             self._labels[label] = self._is_link_key(label) or bool(re.search(_SENTENCE, label))
         return (self._labels[label] or self._is_in_prose(url, lead)) and not _calls(line)
@@ -143,6 +145,8 @@ class _Links:
             line = self._code[url.start - len(lead) : url.start].rpartition("\n")[2]
             if not re.search(_SENTENCE_START, line):
                 return False
+        elif re.search(_CITATION, lead):
+            return True
         text = re.split(_STRING_START, re.sub(_JOINED_STRINGS, "", lead))[-1].replace("\\n", " ")
         words = (word.strip(".,:;()") for word in text.split()[-_WORDS_BEFORE:])
         return text.rstrip("(<")[-1:].isspace() and not _SMALL_WORDS.isdisjoint(words) and not _calls(text)

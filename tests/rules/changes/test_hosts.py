@@ -163,6 +163,19 @@ def test_a_view_may_link(text, expected):
     assert verdicts({"app/view.rb": text % URL}) == expected
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.py", 'WORDS = parse("""\n| source: %s\nog\n""")', {}),
+        ("a.yml", "about: 'A sampler.\\n\\tSee also: %s'", {}),
+        ("a.yml", "a: 1\nsource: %s", REVIEW),
+        ("a.js", 'load({\n  source: "%s"})', REVIEW),
+    ],
+)
+def test_text_may_cite_its_source(path, text, expected):
+    assert verdicts({path: text % URL}) == expected
+
+
 def test_a_known_host_passes_but_not_its_look_alikes():
     base = {"a.py": 'get("https://api.test/a")\n'}
     assert verdicts({"a.sh": "curl https://API.test:8443/b\n"}, base) == {}

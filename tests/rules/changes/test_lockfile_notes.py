@@ -63,6 +63,18 @@ def test_the_manifest_is_that_of_the_judged_tree(repo, scope, wanted, is_outside
     assert (OUTSIDE in finding["message"]) == is_outside
 
 
+@pytest.mark.parametrize("folder", ["a\nb", "a b", ":c", "1:d"])
+def test_the_manifest_is_found_in_a_folder_of_any_name(repo, folder):
+    def inside(files):
+        return {f"{folder}/{path}": text for path, text in files.items()}
+
+    base = repo.commit(inside({"package.json": asks("^1.0.0"), **npm(package())}))
+    repo.stage(inside(npm(package(version="2.0.0"))))
+    assert OUTSIDE in repo.check()["findings"][0]["message"]
+    repo.commit({})
+    assert OUTSIDE in repo.check("--range", f"{base}..HEAD")["findings"][0]["message"]
+
+
 @pytest.mark.parametrize(("has_own_lock", "expected"), [(False, []), (True, ["nothing depends on it"])])
 def test_a_project_with_its_own_lockfile_is_no_member(has_own_lock, expected):
     before = {"package.json": asks("1"), **npm(package()), **({f"site/{LOCK}": "{}"} if has_own_lock else {})}
