@@ -168,6 +168,27 @@ def test_an_emptied_lockfile_is_as_good_as_deleted():
 
 
 @pytest.mark.parametrize(
+    ("path", "manifest", "needs", "names"),
+    [
+        ("yarn.lock", "package.json", '{"devDependencies": {"alpha": "2"}}', '{"peerDependencies": {"alpha": "1"}}'),
+        ("yarn.lock", "package.json", '{"dependencies": {"alpha": "2"}}', '{"packageManager": "yarn@1.22.0"}'),
+        ("uv.lock", "pyproject.toml", 'project.dependencies = ["alpha"]', 'build-system.requires = ["alpha"]'),
+    ],
+)
+@pytest.mark.parametrize("left", ["", None], ids=["emptied", "deleted"])
+def test_a_lockfile_may_go_with_the_last_package_that_it_would_hold(path, manifest, needs, names, left):
+    before = {path: lock(path), manifest: needs + "\n"}
+    assert blocked({path: left, manifest: needs}, before)
+    assert blocked({path: left, manifest: names}, before) == ""
+
+
+@pytest.mark.parametrize(("name", "is_blocked"), [("team/alpha", True), ("php", False)])
+def test_php_itself_needs_no_lockfile(name, is_blocked):
+    after = {"composer.lock": None, "composer.json": json.dumps({"require": {name: "*"}})}
+    assert bool(blocked(after, {**composer(), "composer.json": "{}"})) == is_blocked
+
+
+@pytest.mark.parametrize(
     ("comment", "lost", "is_blocked"),
     [("", 0, True), ("", 1, True), ("// indirect", 0, False), ("// indirect", 1, True)],
 )

@@ -130,7 +130,7 @@ def _deleted(change: Change, project: files.Project, context: Context) -> Findin
     others = filter(None, map(context.changes.get, filter(files.is_lockfile, context.changes.paths)))
     heirs += [other.path for other in others if other.old is None and other.new == change.old]
     manifests = [other for other in map(context.changes.get, project.beside) if other]
-    is_needed = not manifests or bool(project.nearby())
+    is_needed = not manifests or bool(project.to_lock())
     content = [b"deleted", change.old or b""]
     if is_needed and not heirs:
         return TAMPERED.finding("The lockfile was deleted, so nothing is pinned.", content=content, path=change.path)

@@ -23,6 +23,12 @@ _MANIFESTS = {
     "ruby": ("Gemfile", "gems.rb"),
     "php": ("composer.json",),
 }
+_OVERRIDES = ("overrides", "resolutions", "tool.uv.override")
+# Tables that name a package and do not, or need not, put it in the lockfile.
+_NOT_LOCKED = (
+    *(*_OVERRIDES, "peerDependencies", "packageManager", "catalog", "packageExtensions", "build-system"),
+    *("tool.uv.constraint", "tool.uv.build-constraint", "replace", "provide", "toolchain", "exclude"),
+)
 
 
 def format_of(path: str) -> str:
@@ -84,10 +90,16 @@ class Project:
         ]
         return self.asked_in([*{*self.beside, *members}])
 
+    def to_lock(self) -> set[str]:
+        """The names that those manifests need a lockfile for."""
+        names = {package.name for package in self.nearby() if not package.group.startswith(_NOT_LOCKED)}
+        # To Composer a name without a vendor is PHP itself or one of its extensions.
+        return {name for name in names if "/" in name or self.ecosystem != "php"}
+
     def ranges(self) -> list[tuple[str, str]]:
         """The names and ranges of the manifest beside the file. An overridden package has none."""
         asked = self.asked_in(self.beside)
-        free = {p.name for p in asked if p.group.startswith(("overrides", "resolutions", "tool.uv.override"))}
+        free = {p.name for p in asked if p.group.startswith(_OVERRIDES)}
         # To Cargo a bare version is a caret range.
         caret = "^" if self.ecosystem == "rust" else ""
         return [(p.name, caret * p.version[:1].isdecimal() + p.version) for p in asked if p.name not in free]

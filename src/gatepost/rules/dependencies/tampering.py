@@ -80,7 +80,7 @@ class Inspection:
         """A lockfile with no package left is as good as deleted."""
         if self._earlier and not self._new.skipped and all(p.kind == PATH for p in self._new.packages):
             had = set.intersection(*({p.name for p in old.packages if p.kind != PATH} for old in self._earlier))
-            for name in sorted(had.intersection(p.name for p in self._project.nearby()) - self._new.names):
+            for name in sorted((had & self._project.to_lock()) - self._new.names):
                 yield TAMPERED, f"{shown(name)} is no longer locked, nor is any other package", "-" + name, ""
 
     def _lost_sums(self) -> Iterator[Sign]:
