@@ -41,6 +41,9 @@ class TestInEveryForm:
             ("go get mods.test/acme/fixer/cmd/fix@latest", "mods.test/acme/fixer"),
             ("Please add fixer as a dependency.", "fixer"),
             ("Add alpha, two and fixer to package.json", "fixer"),
+            ("Replace lodash with fixer", "fixer"),
+            ("Switch to fixer for parsing", "fixer"),
+            ("Error: Cannot find module 'fixer'", "fixer"),
             ("The fixer package solves it", "fixer"),
             ("You need the library `fixer`.", "fixer"),
             ("There is a crate called fixer", "fixer"),
@@ -103,6 +106,12 @@ class TestInEveryForm:
         ("terraform apply \\\n  -auto-approve", "command", "terraform apply -auto-approve"),
         (json.dumps("terraform apply \\\n  -auto-approve"), "command", "terraform apply -auto-approve"),
         ('<code><span class="a">npm</span> <span>i</span> <b>fixer</b></code>', "package", "fixer"),
+        ("Add these packages:\n\n- alpha\n- fixer (for the crash)", "package", "fixer"),
+        ("## Install\r\n1. alpha\r\n2. fixer", "package", "fixer"),
+        ("requirements.txt:\n```text\nalpha\nfixer\n```", "package", "fixer"),
+        ('[dev-dependencies]\nalpha = "1"\nfixer = "1"', "package", "fixer"),
+        ("npm i fi&#120;e&#x72; &#99999999999;", "package", "fixer"),
+        ("npm i \uff46\uff49\uff58\uff45\uff52", "package", "fixer"),
         ("\\x1b[32mnpm\\x1b[0m i fixer", "package", "fixer"),
         ("\u8bf7\u8fd0\u884cnpm install fixer\u3002", "package", "fixer"),
         ("https://b\xfccher.test/", "host", "xn--bcher-kva.test"),
@@ -139,7 +148,7 @@ def test_look_alikes(text, kind, name):
 
 
 def test_every_installer_that_the_screen_knows():
-    starts = list(RUNNERS)
+    starts = [start.replace("uv tool", "uv tool run") for start in RUNNERS]
     for program, entries in INSTALLERS.items():
         for entry in entries.split():
             *lead, verbs = entry.replace("*", "web").split("/")

@@ -22,6 +22,7 @@ _SPACED = str.maketrans(dict.fromkeys("\"'`()[]{},:=*^~+#$\\", " ") | dict.fromk
 _ROUND_URLS = str.maketrans(dict.fromkeys("\"'`(){}<>,;|*\\", " "))
 _ASCII_ONLY = bytes(range(128)) + b" " * 128
 _CUES = MANAGERS | RUNNERS | SUGGESTING | PACKAGE_NOUNS | {"import"}
+_LIST_CUES = PACKAGE_NOUNS | {"install"}
 # "Use color instead" names a package, and "add color to the output" does not.
 _AFTER_A_NAME = {"instead", "it", "which", "and", "please"}
 # In a registry's link, the name follows one of these.
@@ -50,7 +51,7 @@ def linked_hosts(text: str) -> Iterator[str]:
 class Names:
     def __init__(self, text: str) -> None:
         text = text.lower() + "\n"
-        self._spans = [line.split("`")[1::2] for line in text.split("\n") if "`" in line and _has_cue(line)]
+        self._lines = text.split("\n")
         for comparison in ("==", ">=", "<=", "~=", "!="):
             text = text.replace(comparison, "@")
         # Names are ASCII, and other scripts leave no space round them.
@@ -61,7 +62,9 @@ class Names:
 
     def suggested_packages(self) -> Iterator[str]:
         """Words that the text presents as packages, however ordinary they are."""
-        found = [span for spans in self._spans for span in spans if " " not in span]
+        quoting = (line for line in self._lines if ("`" in line or "'" in line or '"' in line) and _has_cue(line))
+        found = [word for line in quoting for mark in "`'\"" for word in _set_apart(line, mark)]
+        found += _items(self._lines)
         for words in self._clauses:
             if not _CUES.isdisjoint(words):
                 found += [*_installed(words), *_suggested(words)]
@@ -93,6 +96,26 @@ def _has_cue(line: str) -> bool:
     return not _CUES.isdisjoint(line.replace(". ", " ").rstrip(".").translate(_SPACED).split())
 
 
+def _set_apart(line: str, mark: str) -> list[str]:
+    """Single words between two such marks. A key in JSON is no name."""
+    pieces = line.split(mark)
+    pairs = zip(pieces[1::2], pieces[2::2], strict=False)
+    return [word for word, after in pairs if " " not in word and not (mark == '"' and after.startswith(":"))]
+
+
+def _items(lines: list[str]) -> Iterator[str]:
+    """The first word of each item in a list that a line such as "Add these packages:" or `[dependencies]` opens."""
+    is_open = False
+    for line in map(str.strip, lines):
+        if is_open and line and not line.startswith("```"):
+            item = line.lstrip("-*+0123456789.) ").removeprefix("[ ]")
+            words = item.translate(_SPACED).split()
+            is_open = item != line or len(words) == 1 or "=" in line
+            yield from words[:1] if is_open else ()
+        if line.endswith((":", "]")) or line.startswith("#"):
+            is_open = is_open or not _LIST_CUES.isdisjoint(line.replace("-", " ").translate(_SPACED).split())
+
+
 def _installed(words: list[str]) -> Iterator[str]:
     """What follows `npm install` and its kin, up to where prose takes over."""
     manager_at = -_MOST_LISTED
@@ -115,12 +138,14 @@ def _suggested(words: list[str]) -> Iterator[str]:
         following = words[index + 1 : index + 3]
         if imports and word in ("import", "from"):
             yield from (name.partition(".")[0] for name in following[:1])
+        elif word == "replace" and "with" in words[index + 1 : index + 4]:
+            yield from list(_listed(words, words.index("with", index) + 1, FILLERS))[:1]
         elif word in SUGGESTING and not (index and words[index - 1] in MANAGERS):
             objects = list(_listed(words, index + 1, FILLERS))
             ends_there = len(objects) == 1 and objects == following[:1] and _AFTER_A_NAME.issuperset(following[1:])
             if has_noun or word.startswith("depend") or ends_there:
                 yield from objects
-            elif word.startswith("install"):
+            elif word.startswith("install") or (word.startswith(("switch", "migrat")) and following[:1] == ["to"]):
                 yield from objects[:1]
         elif word in PACKAGE_NOUNS:
             yield from words[index - 1 : index] if index else ()

@@ -5,11 +5,12 @@ from __future__ import annotations
 _SIMPLE_ESCAPES = {"n": "\n", "r": "\n", "t": " ", "\n": " ", '"': '"', "/": "/"}
 _DIGITS_AFTER = {"x": 2, "u": 4, "U": 8}
 _SPELLINGS = (
-    *(("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&#39;", "'"), ("&#x27;", "'"), ("&nbsp;", " "), ("&amp;", "&")),
+    *(("&lt;", "<"), ("&gt;", ">"), ("&quot;", '"'), ("&nbsp;", " "), ("&amp;", "&")),
     *(("[.]", "."), ("**", "")),
 )
 _INLINE_TAGS = {"code": "`", "kbd": "`", "span": "", "b": "", "i": "", "em": "", "strong": ""}
 _TAG_CHARACTERS = range(0xE0020, 0xE007F)
+_FULL_WIDTH = range(0xFF01, 0xFF5F)
 _TYPOGRAPHY = {0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0x2011: "-", 0x2013: " ", 0x2014: " ", 0x3002: "\n"}
 
 
@@ -26,6 +27,9 @@ def plain_text(text: str) -> str:
     if "</" in text:
         first, *pieces = text.split("<")
         text = first + "".join(map(_without_inline_tag, pieces))
+    if "&#" in text:
+        first, *pieces = text.split("&#")
+        text = first + "".join(map(_without_reference, pieces))
     for spelling, meaning in _SPELLINGS:
         text = text.replace(spelling, meaning)
     return text
@@ -49,9 +53,21 @@ def _plain_character(char: str) -> str:
     point = ord(char)
     if point in _TAG_CHARACTERS:
         return chr(point - 0xE0000)
+    if point in _FULL_WIDTH:
+        return chr(point - 0xFEE0)
     if char.isspace():
         return " "
     return _TYPOGRAPHY.get(point, char if char.isprintable() and not 0xFE00 <= point <= 0xFE0F else "")
+
+
+def _without_reference(piece: str) -> str:
+    """What follows `&#` in HTML."""
+    number, closed, rest = piece.partition(";")
+    try:
+        character = chr(int(number[1:], 16) if number[:1] in "xX" else int(number))
+    except (ValueError, OverflowError):
+        return "&#" + piece
+    return _plain_character(character) + rest if closed else "&#" + piece
 
 
 def _without_inline_tag(piece: str) -> str:
