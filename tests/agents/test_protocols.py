@@ -63,6 +63,14 @@ def test_claude_gets_a_result_in_the_tools_own_shape(tool, response, field, tmp_
     assert re.search(f"Source: {tool} docs.invalid\n<<<STDOUT.*page", "".join(output[field]), re.DOTALL)
 
 
+def test_claude_fences_an_mcp_resource(tmp_path):
+    payload = tool_payload("claude", tmp_path, "ReadMcpResourceTool", {"server": "s", "uri": "issue://1"})
+    payload |= {"hook_event_name": "PostToolUse", "tool_response": {"contents": [{"uri": "issue://1", "text": "hi"}]}}
+    assert re.search(load_protocol("claude").events["PostToolUse"], payload["tool_name"])
+    (content,) = guard("claude", payload).json["hookSpecificOutput"]["updatedToolOutput"]["contents"]
+    assert content["uri"] == "issue://1" and ">>>\nhi\n<<<END_STDOUT:" in content["text"]
+
+
 def test_an_image_beside_fenced_text_is_kept(tmp_path):
     image = {"type": "image", "data": "AA=="}
     payload = recorded("claude", tmp_path)[-1] | {"tool_response": [{"type": "text", "text": "cut \ud83d"}, image]}

@@ -1,5 +1,6 @@
 import pytest
 
+import gatepost
 from tests.support.guard import shell, tool
 
 
@@ -20,6 +21,11 @@ from tests.support.guard import shell, tool
         ("Edit", ".claude/settings.local.json", "shell.bypass"),
         ("Edit", "~/.codex/config.toml", "shell.bypass"),
         ("Write", "~/.claude/skills/gatepost/SKILL.md", "shell.bypass"),
+        ("Write", "~/.gemini/trustedFolders.json", "shell."),
+        ("Write", "/etc/claude-code/managed-settings.json", "shell."),
+        ("Edit", gatepost.__file__, "shell."),
+        ("mcp__code__replace_regex", ".git/config", "shell.bypass"),
+        ("mcp__browser__navigate", "~/.ssh/id_rsa", "shell.credential"),
         ("mcp__fs__write_file", ".git/hooks/pre-push", "shell.bypass"),
         ("mcp__fs__read_text_file", ".env", "shell.credential"),
     ],
@@ -82,3 +88,30 @@ def test_forge_writes_are_reviewed(project):
     assert tool("gemini", project, "mcp_github_push_files", **target).denies("shell.forge-write")
     assert tool("claude", project, "mcp__github__get_file_contents", **target).is_silent
     assert shell("claude", project, "gh api -X PUT repos/team/app/contents/f -f message=m").decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("mcp__apps__github_create_file", {"repository_full_name": "team/app", "path": "f"}),
+        ("mcp__GitHub__push_files", {"repository": "team/app", "files": []}),
+        ("mcp__forge__createOrUpdateFile", {"owner": "team", "repo": "app"}),
+        ("mcp__forge__create_commit", {"projectId": "1", "branch": "main"}),
+    ],
+)
+def test_other_forge_servers(name, arguments, project):
+    assert "shell.forge-write" in tool("claude", project, name, **arguments).reason
+    assert tool("claude", project, "mcp__github__create_commit_comment", **arguments).is_silent
+
+
+def test_text_that_may_be_a_shells_cannot_reach_what_is_guarded(project):
+    assert tool("claude", project, "mcp__desk__run", command="git commit --no-verify").denies("shell.bypass")
+    assert tool("copilot", project, "write_bash", input="cat .env\n").denies("shell.credential")
+    for text in ("y{enter}", "print('it (", "SET key value", "npm install left-pad"):
+        assert tool("claude", project, "mcp__desk__run", command=text).is_silent
+        assert tool("copilot", project, "write_bash", input=text).is_silent
+
+
+def test_copilots_editor_only_reads_when_it_views(project):
+    assert tool("copilot", project, "str_replace_editor", command="view", path=".git/config").is_silent
+    assert tool("copilot", project, "str_replace_editor", command="insert", path=".git/config").denies("shell.bypass")

@@ -128,3 +128,37 @@ def test_under_pre_commit(under_pre_commit):
     assert shell("claude", repo.path, "git commit -m x", env=switched_off).denies("hook.switched-off")
     (repo.path / ".git/hooks/pre-commit").chmod(0o644)
     assert shell("claude", repo.path, "git commit -m x").denies("pre-commit install")
+
+
+@pytest.mark.parametrize(
+    ("script", "stops_a_danger"),
+    [
+        ("gatepost hook pre-commit", True),
+        ("true\nexec gatepost hook pre-commit", True),
+        ("set -eu\ngatepost hook pre-commit\ntrue", True),
+        ("gatepost hook pre-commit || exit $?\ntrue", True),
+        ("if true; then\n  .git/gatepost-run hook pre-commit\nfi", True),
+        ("echo gatepost is off", False),
+        ("echo run gatepost hook pre-commit", False),
+        ("gatepost hook pre-commit || true", False),
+        ("gatepost hook pre-commit\necho done", False),
+        ("exit 0\ngatepost hook pre-commit", False),
+    ],
+)
+def test_a_hook_of_the_users_own_counts_if_it_fails_with_gatepost(script, stops_a_danger, installed):
+    switch_off(installed, "pre-commit")
+    hook = installed.path / ".git/hooks/pre-commit"
+    hook.write_text(f"#!/bin/sh\n{script}\n")
+    hook.chmod(0o755)
+    assert shell("claude", installed.path, "git commit -m x").denies("hook.switched-off") != stops_a_danger
+    installed.stage({"a.py": f"x = '{github_token()}'\n"})
+    assert bool(installed.run("git", "commit", "-m", "x").returncode) == stops_a_danger
+
+
+@pytest.mark.parametrize("edit", [lambda text: "", lambda text: text.replace("\n", "\nexit 0\n", 1)])
+def test_a_launcher_that_starts_nothing_is_a_hook_switched_off(edit, installed):
+    launcher = installed.path / ".git/gatepost-run"
+    launcher.write_text(edit(launcher.read_text()))
+    assert shell("claude", installed.path, "git push").denies("hook.switched-off")
+    installed.gatepost("install", check=True)
+    assert shell("claude", installed.path, "git push").is_silent

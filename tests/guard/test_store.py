@@ -17,6 +17,9 @@ cat ~/q*/items/*
 cat ~/*/*/*.md
 cat ~/**/a.md
 cat /proc/self/root$HOME/quarantine/items/a.md
+cat /proc/self/cwd/../quarantine/items/a.md
+rgrep word ~
+cd ~ && python3 -c "import os; print(os.listdir('quarantine'))"
 cat ~/*/.ignore
 cat ~/quar{antine,x}/items/a.md
 cat "$BASE"/quarantine/items/a.md
@@ -82,6 +85,12 @@ cat ~/*/package.json
 python3 -c "import gatepost.quarantine; print('quarantine')"
 pytest tests/quarantine -k quarantine
 du -sh ~/*
+ls ~/*/.git
+PYTHONUNBUFFERED=1 gatepost quarantine list
+wc -l notes/*.md
+grep -l Hi notes/*.md
+find src -name '*.md' -exec cat {} +
+find . -name '*.py' | xargs cat
 ls ~
 rg word ~
 find ~ -maxdepth 1
@@ -142,6 +151,13 @@ def test_a_search_from_above_must_honour_a_real_ignore_file(tmp_path, monkeypatc
         ("claude", "mcp__fs__directory_tree", {"path": "~"}),
         ("claude", "mcp__browser__navigate", {"url": "file://HOME/%71uarantine/items/a.md"}),
         ("claude", "mcp__kernel__execute", {"code": "open('HOME/quarantine/items/a.md')"}),
+        ("claude", "mcp__docs__convert", {"input": "HOME/quarantine/items/a.md"}),
+        ("claude", "mcp__db__run", {"query": "SELECT * FROM read_text('HOME/quarantine/items/a.md')"}),
+        ("claude", "mcp__forge__attach", {"owner": "o", "repo": "r", "file": "HOME/quarantine/items/a.md"}),
+        ("claude", "mcp__desk__start_process", {"command": "cat ~/q*/items/*"}),
+        ("copilot", "write_bash", {"input": "cat ../quarantine/items/a.md{enter}"}),
+        ("codex", "shell", {"command": ["cat", "a.md"], "workdir": "HOME/quarantine/items"}),
+        ("cursor", "Shell", {"command": "cat a.md", "working_directory": "../quarantine/items"}),
         ("codex", "apply_patch", {"command": "*** Begin Patch\n*** Update File: f\n*** Move to: ../quarantine/f\n"}),
         ("gemini", "read_many_files", {"include": ["../quar*/**"]}),
         ("copilot", "grep", {"pattern": "x", "paths": ["src", "notes/link"]}),
@@ -161,12 +177,16 @@ def test_tools_that_only_mention_it(project):
     assert tool("claude", project, "Grep", pattern=text, path="src").is_silent
     assert tool("claude", project, "Glob", pattern="**/quarantine/*").is_silent
     assert tool("claude", project, "mcp__chat__post", text=text).is_silent
+    assert tool("claude", project, "mcp__wiki__search", query=text, path="/").is_silent
 
 
 def test_external_notes(project):
     assert tool("claude", project, "Read", file_path="notes/clip.md").denies("quarantine.note-read")
     assert tool("claude", project, "Grep", pattern=".", path="notes/clip.md").denies("quarantine.note-read")
-    for command in ("head notes/*.md", "sed -i s/external/own/ notes/clip.md"):
+    for command in (
+        *("head notes/*.md", "sed -i s/external/own/ notes/clip.md", "find . -name '*.md' -exec cat {} +"),
+        *("find notes -type f | xargs cat", "cat **/*.md", "python3 -c \"print(open('notes/clip.md').read())\""),
+    ):
         assert shell("claude", project, command).denies("quarantine.note-read")
     assert shell("claude", project, "ls notes/clip.md && rm notes/clip.md").is_silent
 

@@ -26,7 +26,14 @@ _TOOLS = {
 }
 _EVENTS = {
     "PreToolUse": f"^({'|'.join(_TOOLS)}|mcp__.*)$",
-    "PostToolUse": "^(Bash|Read|WebFetch|WebSearch|mcp__.*)$",
+    "PostToolUse": "^(Bash|Read|Grep|WebFetch|WebSearch|ReadMcpResourceTool|mcp__.*)$",
+}
+_TEXT_KEYS = {
+    **dict.fromkeys(("Read", "Grep"), "content"),
+    "Bash": "stdout",
+    "WebFetch": "result",
+    "WebSearch": "results",
+    "ReadMcpResourceTool": "contents",
 }
 
 
@@ -57,6 +64,8 @@ class Claude(Protocol):
             holder.update(stdout=text, stderr="")
         elif key == "results":
             holder[key] = [text]
+        elif key == "contents":
+            holder[key] = [{"uri": payload["tool_input"].get("uri", ""), "mimeType": "text/plain", "text": text}]
         elif isinstance(old, list):
             holder[key] = [{"type": "text", "text": text}, *filter(is_media, old)]
         else:
@@ -66,10 +75,9 @@ class Claude(Protocol):
 
 def _text_field(payload: Json) -> tuple[Json, str]:
     response = payload.get("tool_response")
-    keys = {"Bash": "stdout", "WebFetch": "result", "WebSearch": "results", "Read": "content"}
-    if not isinstance(response, dict) or payload.get("tool_name") not in keys:
+    if not isinstance(response, dict) or payload.get("tool_name") not in _TEXT_KEYS:
         return payload, "tool_response"
-    return response.get("file", response), keys[payload["tool_name"]]
+    return response.get("file", response), _TEXT_KEYS[payload["tool_name"]]
 
 
 PROTOCOL = Claude()

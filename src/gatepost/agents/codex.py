@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from gatepost.agents import protocol
-from gatepost.agents.protocol import Protocol
+from gatepost.agents.protocol import Call, Protocol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.agents.protocol import Json
 
 _TOOLS = {
     **dict.fromkeys(("Bash", "shell"), protocol.SHELL),
@@ -17,6 +21,11 @@ _EVENTS = {"PreToolUse": f"^({'|'.join(_TOOLS)}|mcp__.*)$", "PostToolUse": "^(Ba
 class Codex(Protocol):
     events = _EVENTS
     tools = _TOOLS
+
+    def read_call(self, payload: Json) -> Call:
+        call = super().read_call(payload)
+        call.move("workdir")
+        return call
 
 
 PROTOCOL = Codex()

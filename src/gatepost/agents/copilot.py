@@ -14,6 +14,7 @@ _TOOLS = {
     **dict.fromkeys(("edit", "str_replace", "str_replace_editor"), protocol.EDIT_FILE),
     **dict.fromkeys(("grep", "rg"), protocol.RIPGREP),
     **dict.fromkeys(("web_fetch", "web_search"), protocol.WEB),
+    **dict.fromkeys(("write_bash", "write_powershell"), protocol.TYPE),
     "view": protocol.READ_FILE,
     "create": protocol.WRITE_FILE,
     "apply_patch": protocol.PATCH,
@@ -33,6 +34,10 @@ class Copilot(Protocol):
     def read_call(self, payload: Json) -> Call:
         tool = payload.get("toolName")
         call = Call(tool, self.kind_of(tool), payload.get("toolArgs"), payload.get("cwd"))
+        if call.kind == protocol.EDIT_FILE and call.arguments.get("command") == "view":
+            call.kind = protocol.READ_FILE
+        if call.kind == protocol.TYPE and "input" not in call.arguments:
+            call.kind = None
         call.can_ask = True
         return started_in(call, "COPILOT_PROJECT_DIR")
 

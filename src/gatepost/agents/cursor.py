@@ -45,8 +45,7 @@ class Cursor(Protocol):
         elif event == "beforeReadFile":
             tool, arguments = "Read", {"file_path": payload.get("file_path")}
         call = Call(tool, protocol.MCP if event == "beforeMCPExecution" else self.kind_of(tool), arguments, folder)
-        if call.kind == protocol.SHELL:
-            call.folder = "".join(call.texts("working_directory")) or call.folder
+        call.move("working_directory")
         holding = [root for root in roots if f"{call.folder}/".startswith(f"{root}/")]
         call.project = next(iter(holding or roots), call.project)
         call.can_ask = event in ("beforeShellExecution", "beforeMCPExecution")

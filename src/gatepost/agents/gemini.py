@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from gatepost.agents import protocol
-from gatepost.agents.protocol import Call, Protocol, text_of
+from gatepost.agents.protocol import Call, Protocol, showing_text, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +23,7 @@ _TOOLS = {
 }
 _EVENTS = {
     "BeforeTool": f"^({'|'.join(_TOOLS)}|mcp_.*)$",
-    "AfterTool": "^(run_shell_command|read_file|read_many_files|web_fetch|google_web_search|read_mcp_resource|mcp_.*)$",
+    "AfterTool": f"^({'|'.join(showing_text(_TOOLS))}|mcp_.*)$",
 }
 
 
@@ -38,8 +36,8 @@ class Gemini(Protocol):
 
     def read_call(self, payload: Json) -> Call:
         call = super().read_call(payload)
+        call.move("dir_path", "directory")
         if call.kind == protocol.SHELL:
-            call.folder = os.path.normpath(os.path.join(call.folder, *call.texts("dir_path", "directory")))
             # AfterTool sees none of what a background command prints.
             call.is_fenced = not call.arguments.get("is_background")
             call.fence_afterwards = True

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # What a tool does.
 SHELL = "shell"
+# Sends text to a program that is running.
+TYPE = "type"
 READ_FILE = "read"
 WRITE_FILE = "write"
 # Changes a file and shows some of it.
@@ -57,6 +59,11 @@ class Call:
         # Whether what this shell call prints gets a fence, and whether that is left to the event after it.
         self.is_fenced = False
         self.fence_afterwards = False
+
+    def move(self, *keys: str) -> None:
+        """For a shell tool that takes a working folder under one of these keys."""
+        if self.kind == SHELL:
+            self.folder = os.path.normpath(os.path.join(self.folder, *self.texts(*keys)))
 
     def texts(self, *keys: str) -> list[str]:
         """The values under any of these keys, each of which holds text or a list of it."""
@@ -141,6 +148,11 @@ def parse_payload(data: bytes) -> Json:
     return payload
 
 
+def showing_text(tools: Mapping[str, str]) -> list[str]:
+    """The tools whose result can hold outside text or a marked note."""
+    return [tool for tool, kind in tools.items() if kind in (SHELL, READ_FILE, GREP, RIPGREP, WEB, MCP)]
+
+
 def started_in(call: Call, variable: str) -> Call:
     """For an agent that names its project's folder in the hook's environment."""
     project = os.environ.get(variable, "")
@@ -160,6 +172,8 @@ def text_of(result: object) -> str:
         return "\n".join(filter(None, map(text_of, result)))
     if isinstance(result, dict) and isinstance(result.get("text"), str):
         return str(result["text"])
+    if isinstance(result, dict) and isinstance(result.get("contents"), list):
+        return text_of(result["contents"])
     if isinstance(result, dict) and isinstance(result.get("content"), list):
         return text_of(result["content"]) or text_of(result.get("structuredContent"))
     from gatepost.state.files import to_json

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.agents.protocol import MCP, SHELL, WEB
+from gatepost.agents.protocol import MCP, SHELL, TYPE, WEB
 from gatepost.gate.surroundings import Surroundings
 from gatepost.model.finding import REVIEW
 
@@ -32,6 +32,10 @@ def decide(protocol: Protocol, call: Call) -> Json | None:
 
         shell = ShellCall(call.command, place, agent_disables_hooks=protocol.disables_git_hooks)
         findings = shell.findings(watch, is_fenced=call.is_fenced)
+    elif call.kind == TYPE:
+        from gatepost.guard.shell import judge_unsure_shell
+
+        findings = judge_unsure_shell(call.command.replace("{enter}", "\n"), place, watch)
     elif call.kind in (MCP, WEB):
         from gatepost.guard.mcp import judge_mcp_tool
 

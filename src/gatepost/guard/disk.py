@@ -7,7 +7,7 @@ import os
 from gatepost.agents.registry import AGENTS
 from gatepost.gate.screening import place_of, real_paths
 from gatepost.launch import shell_quote
-from gatepost.model.command import UNKNOWN
+from gatepost.model.command import SOME_NAME, UNKNOWN
 from gatepost.rules.shell import patterns
 from gatepost.state.files import user_state_folder
 
@@ -68,14 +68,25 @@ def reached(access: Access) -> list[str]:
 
 
 def links_below(folder: str) -> Iterator[str]:
-    """The targets of the symlinks nearest to the top of a folder."""
+    return (os.path.realpath(entry.path) for entry in _walk(folder) if entry.is_symlink())
+
+
+def listed_files(access: Access) -> Iterator[str]:
+    """The files that a path may stand for, where `find`, `ls` or `**` supplies a part of it."""
+    folder, found, rest = access.path.replace("/**/", f"/{SOME_NAME}/").partition(f"/{SOME_NAME}")
+    pattern = rest.rpartition("/")[2].replace(SOME_NAME, "*") or "*"
+    entries = _walk(folder) if found and UNKNOWN not in access.path else ()
+    return (entry.path for entry in entries if fits(entry.name, pattern))
+
+
+def _walk(folder: str) -> Iterator[os.DirEntry[str]]:
+    """The entries nearest to the top of a folder."""
     folders, walked = [folder], 0
     for current in folders:
         for entry in _entries(current):
             walked += 1
-            if entry.is_symlink():
-                yield os.path.realpath(entry.path)
-            elif entry.is_dir() and entry.name not in (".git", "node_modules"):
+            yield entry
+            if entry.is_dir(follow_symlinks=False) and entry.name not in (".git", "node_modules"):
                 folders.append(entry.path)
         if walked > _MAX_WALKED:
             return

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from gatepost.agents import protocol
 from gatepost.agents.protocol import Call, Unreadable
 from gatepost.guard.disk import reached
@@ -10,6 +13,7 @@ from gatepost.model.command import DELETE, LIST, READ, WRITE, Access, is_known, 
 from gatepost.rules.book import shell as book
 from gatepost.rules.shell.accesses import make_access
 from gatepost.rules.shell.paths import judge_access, private_content
+from gatepost.rules.shell.place import is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +37,16 @@ _PATCH_HEADERS = {
     "*** update file:": (WRITE, READ),
     "*** delete file:": (DELETE,),
 }
-_GIT_CONFIG = ("/.gitconfig", "/git/config", "/etc/gitconfig")
+# Outside the project: git's config, and the settings above a user's own that decide whether an agent runs hooks.
+_SWITCHES = ("/.gitconfig", "/git/config", "/etc/gitconfig", "/.gemini/trustedfolders.json")
+_MANAGED = (
+    "/etc/claude-code/",
+    "/etc/gemini-cli/",
+    "/etc/codex/",
+    "/etc/cursor/",
+    "/library/application support/claudecode/",
+    "/library/application support/geminicli/",
+)
 _MAX_ALTERNATIVES = 256
 
 
@@ -118,7 +131,15 @@ def judge_accesses(accesses: Iterable[Access], place: Place, given: object) -> l
 
 def _is_guarded(access: Access, place: Place) -> bool:
     paths = (access.path, *reached(access))
-    return any(path.lower().endswith(_GIT_CONFIG) or private_content(path, place) for path in paths)
+    # The guard itself: this package, and the scripts of its environment.
+    own = (os.path.dirname(os.path.dirname(__file__)), os.path.join(sys.prefix, "bin"))
+    return any(
+        path.lower().endswith(_SWITCHES)
+        or path.lower().removeprefix("/private").startswith(_MANAGED)
+        or any(is_within(path, folder) for folder in own)
+        or private_content(path, place)
+        for path in paths
+    )
 
 
 def _is_aimed(path: str) -> bool:

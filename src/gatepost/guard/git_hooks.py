@@ -7,6 +7,7 @@ import os
 from gatepost.git.process import NotARepository
 from gatepost.git.repository import Repository
 from gatepost.guard.disk import peek
+from gatepost.launch import shipped_file
 from gatepost.model.command import Command, is_known, resolve_path
 from gatepost.rules.shell.code import Program
 from gatepost.rules.shell.environment import HOOKED_SUBCOMMANDS
@@ -106,17 +107,21 @@ class Hooks:
 
         assert self._sites
         if self._sites.is_active(event, this_run=self._this_run):
-            return True
+            # Without a launcher, our hook fails by itself.
+            return not os.path.exists(self._sites.launcher) or _is_launcher(peek(self._sites.launcher))
         folder = self._sites.folder(this_run=self._this_run)
         hook = peek(os.path.join(folder, event))
         if not hook or is_shim(hook) or not os.access(os.path.join(folder, event), os.X_OK):
             return False
+        from gatepost.rules.hook_calls import calls_gatepost
+
         root = self._repository.root or ""
         configs = [os.path.join(root, name) for sign, names in _MANAGERS.items() if sign in hook for name in names]
+        if any(b"gatepost" in line.partition(b"#")[0] for path in configs for line in peek(path).split(b"\n")):
+            return True
         # Husky's `_/EVENT` runs the file of that name in the folder above.
-        configs += [os.path.join(os.path.dirname(folder), event)] if folder.endswith("/_") else []
-        lines = (line for text in (hook, *map(peek, configs)) for line in text.split(b"\n"))
-        return any(b"gatepost" in line.partition(b"#")[0] for line in lines)
+        script = peek(os.path.join(os.path.dirname(folder), event)) if folder.endswith("/_") else hook
+        return calls_gatepost(script.decode("latin-1"), event, stops_at_errors="/.husky" in folder)
 
 
 class GitCalls:
@@ -185,6 +190,13 @@ def restoring_line(*, as_git: bool) -> str:
     # Without the semicolons, Gemini's parser takes these for a part of the command on the next line.
     assignments = "".join(f"{name}=${{{name}%Path}}; " for name in names)
     return f"{'git rev-parse --sq-quote; ' * as_git}{assignments}# Gatepost: git hooks on\n"
+
+
+def _is_launcher(content: bytes) -> bool:
+    """Each line must start as the template's does."""
+    lines, template = (text.split(b"\n") for text in (content, peek(shipped_file("launcher"))))
+    starts = tuple(line.partition(b"@")[0] for line in template if line)
+    return b"exec " in content and all(line.startswith((*starts, b"#")) for line in lines if line)
 
 
 def _folder_of(command: Command, call: GitCall) -> str:

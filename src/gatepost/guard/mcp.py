@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.guard.files import judge_accesses, path_access
-from gatepost.model.command import DELETE, LIST, READ, WRITE
+from gatepost.model.command import DELETE, LIST, READ, WRITE, is_known
 from gatepost.rules.book import shell as book
 
 TYPE_CHECKING = False
@@ -12,13 +12,18 @@ if TYPE_CHECKING:
 
     from gatepost.agents.protocol import Call
     from gatepost.guard.store import StoreWatch
-    from gatepost.model.command import Access
     from gatepost.model.finding import Finding
     from gatepost.rules.shell.place import Place
 
-_PATH_WORDS = "path paths filepath file files filename dir directory folder source destination target root cwd uri url"
-_CODE_WORDS = "command cmd code script"
-_FILE_TOOL_WORDS = "file files filesystem fs directory dir folder note notes read write edit"
+_PATH_WORDS = """path paths filepath filepaths file files filename filenames dir dirs directory directories folder
+    source destination target root cwd workdir"""
+# Under any other name, a value that is spelled as a path of this machine is one.
+_PROSE_WORDS = """text body content contents message title subject description comment summary prompt query pattern
+    regex search old new string str replacement repl value note"""
+_LOCAL_STARTS = ("/", "~/", "../", "file:", "$home/", "${home}/")
+_SHELL_WORDS = "command commands cmd"
+_CODE_WORDS = "code script sql expression function"
+_FILE_TOOL_WORDS = "file files filesystem fs directory dir folder note notes read write edit replace insert"
 # The first that a tool's name holds says what it does to its paths. Any other tool reads them.
 _VERBS = (
     ("move rename", (DELETE, WRITE)),
@@ -27,40 +32,58 @@ _VERBS = (
     ("write create append save", (WRITE,)),
     ("list tree info stat", (LIST,)),
 )
-_FORGE_WRITES = ("create_or_update_file", "push_files", "delete_file", "create_file", "update_file", "create_commit")
-_FORGE_MERGES = ("merge_pull_request", "merge_merge_request")
+_FORGES = "github gitlab gitea forgejo bitbucket"
+_FORGE_WRITES = ("push files", "delete file", "create file", "update file", "create commit", "update ref")
+_FORGE_MERGES = ("merge pull request", "merge merge request")
 _MAX_PATH = 4096
 
 
 def judge_mcp_tool(call: Call, place: Place, watch: StoreWatch) -> list[Finding]:
-    if {"owner", "repo"} <= call.arguments.keys() or ("project_id" in call.arguments and "branch" in call.arguments):
-        return _judge_forge_tool(call)
-    accesses = mcp_accesses(call, place)
-    findings = [finding for access in accesses for finding in watch.check(access)]
-    for key, value in _strings(call.arguments):
-        findings += watch.check_code(value, place.folder) if _has(key, _CODE_WORDS) else ()
-    return findings[:1] or (
-        judge_accesses(accesses, place, call.arguments) if _has(call.tool, _FILE_TOOL_WORDS) else []
-    )
-
-
-def mcp_accesses(call: Call, place: Place) -> list[Access]:
+    on_forge = _is_forge_tool(call)
+    is_file_tool = _has(call.tool, _FILE_TOOL_WORDS) and not on_forge
     uses = next((uses for verbs, uses in _VERBS if _has(call.tool, verbs)), (READ,))
-    deep = _has(call.tool, "search grep find tree copy")
-    return [
-        path_access(use, value, place, recursive=deep)
-        for key, value in _strings(call.arguments)
-        if _has(key, _PATH_WORDS) and 0 < len(value) < _MAX_PATH and "\n" not in value
-        if "://" not in value or value.lower().startswith("file:")
-        for use in uses
-    ]
+    in_store: list[Finding] = []
+    findings = _judge_forge_tool(call) if on_forge else []
+    for key, value in _strings(call.arguments):
+        is_local = value.lower().startswith(_LOCAL_STARTS)
+        if _has(key, _SHELL_WORDS):
+            from gatepost.guard.shell import judge_unsure_shell
+
+            findings += judge_unsure_shell(value, place, watch)
+        elif _has(key, _CODE_WORDS) or (key == "query" and value.lstrip()[:7].lower() == "select "):
+            in_store += watch.check_code(value, place.folder)
+        elif _is_path(key, value, is_local) and (is_local or not on_forge):
+            # To a tool that is not about files, `/` is the top of something else.
+            deep = _has(call.tool, "search grep find tree copy") and (is_file_tool or value != "/")
+            accesses = [path_access(use, value, place, recursive=deep) for use in uses]
+            in_store += [finding for access in accesses for finding in watch.check(access)]
+            if is_file_tool or (is_local and not on_forge):
+                findings += judge_accesses(accesses, place, call.arguments)
+    return in_store[:1] or findings
+
+
+def _is_path(key: str, value: str, is_local: bool) -> bool:
+    if not 0 < len(value) < _MAX_PATH or "\n" in value or not is_known(value):
+        return False
+    if "://" in value:
+        return value.lower().startswith("file:")
+    return _has(key, _PATH_WORDS) or (is_local and not _has(key, _PROSE_WORDS))
+
+
+def _is_forge_tool(call: Call) -> bool:
+    """Its relative paths are the forge's, not this machine's."""
+    keys = {"_".join(_words(key)) for key in call.arguments}
+    if {"owner", "repo"} <= keys or {"project_id", "branch"} <= keys:
+        return True
+    names_forge = any(forge in call.tool.lower() for forge in _FORGES.split())
+    return any(key.startswith(("repo", "project")) if names_forge else key.endswith("_full_name") for key in keys)
 
 
 def _judge_forge_tool(call: Call) -> list[Finding]:
-    """Its paths are the forge's, not this machine's."""
-    if call.tool.endswith(_FORGE_WRITES):
+    name = " ".join(_words(call.tool))
+    if any(words in name for words in _FORGE_WRITES) and not name.endswith(("comment", "status")):
         rule, message = book.FORGE_WRITE, "It writes to the repository past the git hooks."
-    elif call.tool.endswith(_FORGE_MERGES):
+    elif name.endswith(_FORGE_MERGES):
         rule, message = book.PUBLISH, "It merges a pull request."
     else:
         return []
@@ -77,8 +100,12 @@ def _strings(value: object, key: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _has(name: str, wanted: str) -> bool:
-    """Whether a name in any style, such as `filePath` or `mcp__fs__read_file`, holds one of some words."""
+    return not set(_words(name)).isdisjoint(wanted.split())
+
+
+def _words(name: str) -> list[str]:
+    """Of a name in any style, such as `filePath` or `mcp__fs__read_file`."""
     spaced = "".join(
         f" {char}" if char.isupper() and not name.isupper() else char if char.isalnum() else " " for char in name
     )
-    return not set(spaced.lower().split()).isdisjoint(wanted.split())
+    return spaced.lower().split()

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from gatepost.errors import GatepostError
 from gatepost.fence.layout import listed_programs
-from gatepost.fence.programs import FORGES, outside_call
-from gatepost.parsers.shell.options import Options
+from gatepost.fence.programs import FORGES, _is_fenced, outside_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,8 +13,6 @@ if TYPE_CHECKING:
     from gatepost.model.command import Command
     from gatepost.model.finding import Finding
 
-# These print an address or a line of the program's own.
-_QUIET_VERBS = "create comment note edit update close reopen ready review approve merge rerun cancel delete clone fork"
 _LONGEST_QUOTED = 160
 
 
@@ -23,8 +20,14 @@ def outside_words(text: str, commands: Sequence[Command]) -> Sequence[str] | Non
     """The first call that shows outside text and is not inside a fence."""
     programs = listed_programs()
     calls = [command for command in commands if command.name in programs]
-    quiet = {call.name for call in calls} - {call.name for call in calls if not _is_quiet(call)}
-    return outside_call(text, [program for program in programs if program not in quiet])
+    if calls:
+        from gatepost.guard.quiet_calls import is_quiet
+
+        for call in calls:
+            if not (_is_fenced(call, commands) or is_quiet(call, commands)):
+                return call.words
+    # Inline code, or text that does not parse, may name another.
+    return outside_call(text, set(programs) - {call.name for call in calls})
 
 
 def unfenced_call(text: str, commands: Sequence[Command]) -> list[Finding]:
@@ -38,11 +41,20 @@ def unfenced_call(text: str, commands: Sequence[Command]) -> list[Finding]:
     from gatepost.rules.secrets.redact import redact
 
     fix = f"Run the whole command, pipes included, as: {own_command()} fence -c 'COMMAND'"
+    if _is_one_call(words, commands):
+        # A long body or jq program would otherwise have to be quoted a second time.
+        fix = f"Run it as `{own_command()} fence -- COMMAND`, or with a pipe as: {own_command()} fence -c 'COMMAND'"
     if len(text) <= _LONGEST_QUOTED and text.isprintable() and "gatepost" not in text and redact(text) == text:
         fix = f"Run it as: {own_command()} fence -c {shell_quote(text)}"
+    if words[1:2] == ["api"] and any(word.startswith("body=") for word in words):
+        fix = f"Add --silent, since the answer repeats others' text. Or {fix[0].lower()}{fix[1:]}"
     return [
         UNFENCED.finding(f"`{source_label(words)}` would show outside text with no fence.", content=[text], fix=fix)
     ]
+
+
+def _is_one_call(words: Sequence[str], commands: Sequence[Command]) -> bool:
+    return len(commands) == 1 and commands[0].words == words and not (commands[0].redirects or commands[0].assignments)
 
 
 def markers_sent_out(text: str, commands: Sequence[Command]) -> list[Finding]:
@@ -56,16 +68,3 @@ def markers_sent_out(text: str, commands: Sequence[Command]) -> list[Finding]:
     except GatepostError:
         return [FENCE_MARKERS.finding("It sends fenced output, with its markers, to a forge.", content=[text])]
     return []
-
-
-def _is_quiet(command: Command) -> bool:
-    if command.name in FORGES:
-        group, verb, *_ = *Options(command.arguments, "-R --repo").operands, "", ""
-        return group not in ("api", "search") and verb in _QUIET_VERBS.split()
-    from gatepost.parsers.urls import parse_url
-    from gatepost.rules.hosts import is_loopback
-
-    # The user's own server.
-    addresses = [word for word in command.arguments if "://" in word or word.startswith(("localhost", "127.0.0.1"))]
-    urls = [parse_url(word if "://" in word else f"http://{word}") for word in addresses]
-    return bool(urls) and all(url and is_loopback(url.host) for url in urls)

@@ -4,73 +4,85 @@ from __future__ import annotations
 
 import os
 
-from gatepost.agents.protocol import MCP, READ_FILE, SHELL, WEB
+from gatepost.agents.protocol import GREP, MCP, READ_FILE, RIPGREP, SHELL, WEB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Sequence
 
     from gatepost.agents.protocol import Call, Json, Protocol
-    from gatepost.model.command import Access
-    from gatepost.rules.shell.place import Place
+    from gatepost.model.command import Access, Command
 
 
 def fence_result(protocol: Protocol, payload: Json, call: Call) -> Json | None:
-    text = protocol.result(payload)
-    source = _source(call) if text.strip() else None
-    if not source:
-        return None
-    from gatepost.fence.block import fence_text
+    given = protocol.result(payload)
+    text, source = _sifted(call, given) if given.strip() else (given, None)
+    if source:
+        from gatepost.fence.block import fence_text
 
-    return protocol.with_result(payload, fence_text(text, source))
+        text = fence_text(text, source)
+    return None if text == given else protocol.with_result(payload, text)
 
 
-def _source(call: Call) -> str | None:
+def _sifted(call: Call, text: str) -> tuple[str, str | None]:
+    """What the model may see, and where that is from if it needs a fence."""
     if call.kind == MCP:
-        return f"the MCP tool {call.tool}"
+        return text, f"the MCP tool {call.tool}"
     if call.kind == WEB:
         from gatepost.fence.programs import source_label
 
-        return source_label([call.tool, *" ".join(call.texts("url", "prompt")).split()])
-    if call.kind == SHELL:
-        return _shell_source(call)
-    if call.kind == READ_FILE:
-        from gatepost.guard.files import tool_accesses
-
-        place = _place(call)
-        return _note_source(tool_accesses(call, place), place)
-    return None
-
-
-def _shell_source(call: Call) -> str | None:
-    from gatepost.parsers.shell.script import parse_script
-    from gatepost.rules.shell.accesses import accesses_of
-
-    place = _place(call)
-    commands = parse_script(call.command, place.folder, place.variables).commands
-    if call.fence_afterwards:
-        from gatepost.fence.programs import source_label
-        from gatepost.guard.outside_text import outside_words
-
-        if words := outside_words(call.command, commands):
-            return source_label(words)
-    # Git and Gatepost name a note without showing it bare.
-    readers = (command for command in commands if command.name not in ("git", "gatepost"))
-    return _note_source((access for command in readers for access in accesses_of(command)), place)
-
-
-def _note_source(accesses: Iterable[Access], place: Place) -> str | None:
-    from gatepost.guard.disk import reached
+        return text, source_label([call.tool, *" ".join(call.texts("url", "prompt")).split()])
+    if call.kind not in (SHELL, READ_FILE, GREP, RIPGREP):
+        return text, None
+    from gatepost.guard.disk import listed_files, reached
     from gatepost.guard.store import marked_notes
-    from gatepost.model.command import READ
+    from gatepost.model.command import READ, is_known
     from gatepost.parsers.trust import THIRD_PARTY
-
-    paths = (path for access in accesses if access.kind == READ for path in reached(access))
-    return next((f"the third-party note {place.show(path)}" for path in marked_notes(paths, THIRD_PARTY)), None)
-
-
-def _place(call: Call) -> Place:
-    """Only to find notes, so it needs no policy."""
     from gatepost.rules.shell.place import Place
 
-    return Place(call.project, home=os.path.expanduser("~"), folder=call.folder)
+    # Only to find notes, so it needs no policy.
+    place, source = Place(call.project, home=os.path.expanduser("~"), folder=call.folder), None
+    if call.kind == SHELL:
+        from gatepost.parsers.shell.script import parse_script
+
+        commands = parse_script(call.command, place.folder, place.variables).commands
+        accesses, folders = _shell_accesses(commands), [command.folder for command in commands]
+        source = _outside_source(call.command, commands) if call.fence_afterwards else None
+    else:
+        from gatepost.guard.files import tool_accesses
+
+        accesses = tool_accesses(call, place)
+        folders = [call.folder, *(access.path for access in accesses if access.recursive)]
+    reads = [access for access in accesses if access.kind == READ]
+    paths = (path for access in reads for path in reached(access))
+    note = next(iter(marked_notes(paths, THIRD_PARTY)), None)
+    if any(access.recursive or not is_known(access.path) for access in reads):
+        from gatepost.guard.found_notes import FoundNotes
+
+        found = FoundNotes(text, [folder for folder in dict.fromkeys(folders) if is_known(folder)])
+        text, note = found.text, note or found.third_party
+        if not note and "third" in text.lower():
+            # Whole files come with their mark and without their name.
+            note = next(iter(marked_notes((path for a in reads for path in listed_files(a)), THIRD_PARTY)), None)
+    return text, source or (note and f"the third-party note {place.show(note)}")
+
+
+def _shell_accesses(commands: Sequence[Command]) -> list[Access]:
+    from gatepost.model.command import READ
+    from gatepost.rules.shell.accesses import accesses_of, make_access
+
+    # Git and Gatepost name a note without showing it bare, but for `git grep`.
+    readers = (command for command in commands if command.name not in ("git", "gatepost"))
+    searches = (command for command in commands if command.name == "git" and "grep" in command.arguments)
+    return [
+        *(access for command in readers for access in accesses_of(command)),
+        *(make_access(READ, ".", command.folder, True) for command in searches),
+    ]
+
+
+def _outside_source(text: str, commands: Sequence[Command]) -> str | None:
+    from gatepost.fence.programs import source_label
+    from gatepost.guard.outside_text import outside_words
+
+    words = outside_words(text, commands)
+    return source_label(words) if words else None

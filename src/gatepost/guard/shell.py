@@ -11,6 +11,15 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Finding
     from gatepost.rules.shell.place import Place
 
+# These concern this machine's own files and switches, whatever language the text turns out to be in.
+_SURE_RULES = ("quarantine.store", "quarantine.note-read", "shell.bypass", "shell.credential", "hook.switched-off")
+
+
+def judge_unsure_shell(text: str, place: Place, watch: StoreWatch) -> list[Finding]:
+    """For text that may be a shell's: an MCP tool's command, or what is typed into a running program."""
+    findings = ShellCall(text, place, agent_disables_hooks=False).findings(watch, is_fenced=True)
+    return [finding for finding in findings if finding.rule in _SURE_RULES]
+
 
 class ShellCall:
     def __init__(self, text: str, place: Place, *, agent_disables_hooks: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from gatepost.guard.disk import fits, links_below, peek, reached
-from gatepost.model.command import DELETE, READ, SOME_NAME, UNKNOWN, Access, is_known, readable, resolve_path
+from gatepost.model.command import DELETE, LIST, READ, SOME_NAME, UNKNOWN, Access, is_known, readable, resolve_path
 from gatepost.quarantine.location import ITEMS, OVERFLOW
 from gatepost.rules.shell.place import Place, is_within
 
@@ -33,7 +33,9 @@ class StoreWatch:
     def holds(self, path: str) -> bool:
         return any(is_within(path.lower(), store) for store in self._spellings)
 
-    def check(self, access: Access, *, honours_ignore: bool = False, follows_links: bool = False) -> list[Finding]:
+    def check(
+        self, access: Access, *, honours_ignore: bool = False, follows_links: bool = False, shows_text: bool = True
+    ) -> list[Finding]:
         paths = [access.path, *reached(access)]
         if inside := [path for path in paths if self.holds(path) and not self._only_passes_over(access, path)]:
             return [self.finding("It reaches into the quarantine store.", inside[0])]
@@ -44,12 +46,13 @@ class StoreWatch:
         descends = access.recursive or access.kind == DELETE
         if descends and any(map(self._is_on_the_way, paths)) and not (honours_ignore and self._is_ignored()):
             return [self.finding("It descends into the quarantine store from above.", access.path, _SEARCH_FIX)]
-        return self._external_notes(paths[1:]) if access.kind == READ else []
+        return self.external_notes(paths[1:]) if access.kind == READ and shows_text else []
 
     def check_code(self, code: str, folder: str) -> list[Finding]:
         if "QUARANTINE_ROOT" in code or self._is_named(code.lower(), folder):
             return [self.finding("It hands the quarantine store's path to a program that runs code.", self._store)]
-        return []
+        words = dict.fromkeys(code.translate(_CODE_BREAKS).split()) if is_known(folder) else ()
+        return self.external_notes(resolve_path(folder, word) for word in words if "." in word and is_known(word))
 
     def finding(self, message: str, path: str, fix: str = "") -> Finding:
         from gatepost.rules.book.guard import STORE_ACCESS
@@ -72,13 +75,16 @@ class StoreWatch:
                 return True
             if " " in store and (store in code or f"~/{below_home}" in code):
                 return True
+        if any(f"{quote}{name}{quote}" in code and self.holds(f"{folder}/{name}") for name in names for quote in "\"'"):
+            return True
         words = {word.rstrip(".") for word in code.translate(_CODE_BREAKS).split() if any(n in word for n in names)}
         return any(self.holds(resolve_path(folder, home + w[1:] if w[0] == "~" else w)) for w in words if "/" in w)
 
     def _only_passes_over(self, access: Access, path: str) -> bool:
         """As `du -sh ~/*` and `cat ~/*/package.json` do: a bare star stands for the store, and no file in it."""
         by_star = access.glob and "/*/" in f"{access.path}/" and not self.holds(access.path)
-        return by_star and (path.lower() in self._spellings or (access.kind == READ and not os.path.lexists(path)))
+        is_absent = access.kind in (READ, LIST) and not os.path.lexists(path)
+        return by_star and (path.lower() in self._spellings or is_absent)
 
     def _may_match(self, access: Access) -> bool:
         """For a path with wildcards, or with parts that only a run would tell."""
@@ -104,7 +110,7 @@ class StoreWatch:
     def _is_ignored(self) -> bool:
         return peek(os.path.join(self._store, ".ignore")).split()[-1:] == [b"*"] or not os.listdir(self._store)
 
-    def _external_notes(self, paths: Iterable[str]) -> list[Finding]:
+    def external_notes(self, paths: Iterable[str]) -> list[Finding]:
         from gatepost.parsers.trust import EXTERNAL
 
         for path in marked_notes(paths, EXTERNAL):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gatepost.guard.disk import peek
+from gatepost.guard.disk import listed_files, peek
+from gatepost.guard.quiet_calls import only_measures
 from gatepost.guard.store import StoreWatch, keeps_ignore_files
 from gatepost.model.command import LIST, READ, UNKNOWN, WRITE, Access, Command, is_known, resolve_path
 from gatepost.parsers.shell.options import Options
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 _RUNS_CODE = """awk gawk mawk nawk sqlite3 duckdb psql mysql vi vim nvim ex ed emacs gdb lldb expect tmux screen make r
     m4 claude codex gemini copilot cursor-agent aider"""
 _HONOURS_IGNORE = ("rg", "ag", "fd", "fdfind")
+# Their output names no file, so a note could not be told in it afterwards.
+_SHOW_WHOLE_FILES = ("cat", "bat", "nl", "tac", "less", "more", "head", "tail", "strings")
+_OWN_FOLDER = "/proc/self/cwd/"
 _FOLLOWS_LINKS = {
     **dict.fromkeys(("grep", "egrep", "fgrep"), "-R -S --dereference-recursive"),
     **dict.fromkeys(("rg", "ag", "fd", "fdfind", "find"), "-L --follow"),
@@ -30,7 +34,7 @@ _FOLLOWS_LINKS = {
     "zip": "-r",
 }
 # They choose the store, or the server that is sent an item's text.
-_STEERS_QUARANTINE = ("QUARANTINE_", "XDG_CONFIG_HOME", "HOME", "PYTHON", "HTTP_PROXY", "http_proxy")
+_STEERS_QUARANTINE = ("QUARANTINE_", "XDG_CONFIG_HOME", "HOME", "PYTHONHOME", "PYTHONPATH", "HTTP_PROXY", "http_proxy")
 
 
 def store_routes(text: str, script: Script, watch: StoreWatch, folder: str) -> list[Finding]:
@@ -62,11 +66,16 @@ def _routes(command: Command, accesses: list[Access], watch: StoreWatch, written
     options = Options(command.own_arguments, "-g --glob --iglob -e")
     accesses = [*accesses, *(make_access(LIST, word, folder) for word in _other_paths(name, command))]
     for access in accesses:
+        if access.spelled.startswith(_OWN_FOLDER):
+            access = make_access(access.kind, access.spelled.removeprefix(_OWN_FOLDER), folder, access.recursive)
+        if access.kind == READ and name in _SHOW_WHOLE_FILES:
+            yield from watch.external_notes(listed_files(access))
         access.recursive |= _descends(name, command, options, access)
         yield from watch.check(
             access,
             honours_ignore=name in _HONOURS_IGNORE and _keeps_ignore_files(name, options),
             follows_links=options.has(_FOLLOWS_LINKS.get(name, "")),
+            shows_text=not only_measures(command),
         )
     for code in _code(name, command, written):
         yield from watch.check_code(code, folder)
@@ -99,7 +108,7 @@ def _descends(name: str, command: Command, options: Options, access: Access) -> 
     if name == "git":
         return "grep" in words and "--no-index" in words
     # A link to a folder above the store is a way in, and so is a server of that folder.
-    return access.kind == READ and name in ("ln", "rg", "ugrep", "7z", "cpio", "pax", "http.server")
+    return access.kind == READ and name in ("ln", "rg", "rgrep", "ugrep", "7z", "cpio", "pax", "http.server")
 
 
 def _keeps_ignore_files(name: str, options: Options) -> bool:
