@@ -259,3 +259,9 @@ def test_quarantine_settings_prints_what_to_merge_and_writes_nothing(
     assert printed["permissions"]["deny"] == [f"Read({pattern}/**)", f"Edit({pattern}/**)"]
     assert printed["hooks"]["PreToolUse"][0]["hooks"][0]["command"].startswith("gatepost guard --agent claude")
     assert snapshot(home) == before
+
+
+def test_install_says_when_the_agent_runs_no_hooks(gatepost):
+    assert "does not run yet" not in gatepost("install", "--agent", "gemini")
+    settings_of("claude", '{"disableAllHooks": true}')
+    assert "does not run yet: disableAllHooks in ~/.claude/settings.json" in gatepost("install", "--agent", "claude")

@@ -107,6 +107,8 @@ def test_a_managers_line_is_tried_without_its_other_jobs(repo, home):
     repo.write({".husky/pre-push": "# gatepost hook pre-push\n"})
     assert failures(git_results(repo)).keys() == {"git pre-push"}
     assert not (home / "ran").exists()
+    repo.write({".husky/pre-commit": "gatepost hook pre-commit || true\n"})
+    assert failures(git_results(repo)).keys() == {"git pre-commit", "git pre-push"}
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ SAVED_FORMS = [
     '{\r\n\t"a": 1\r\n}\r\n',
     '// above\n{\n    "a": 1 // beside, with a } in it\n    /* below */\n}\n',
     '{\n  "a": 1, // a spare comma\n}',
+    '{"a": 1,\n "b": 2}',
     "{ // only a comment\n}",
     "{/* one */ a: 'b' /* two */}",
     '{"a": 1 // no line of its own\n}',

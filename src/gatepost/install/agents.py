@@ -16,6 +16,7 @@ from gatepost.fence import layout
 from gatepost.git.process import NotARepository
 from gatepost.git.repository import Repository
 from gatepost.install import agent_entries
+from gatepost.install.doctor.agent_trust import switched_off
 from gatepost.install.launcher import write_launcher
 from gatepost.install.settings_file import SettingsFile, from_home
 from gatepost.launch import shell_quote, shipped_file
@@ -184,6 +185,8 @@ def _install(agent: AgentSetup, installed: Installed, holder: str) -> list[str]:
     settings.save()
     changes = settings.changes + _write_skill(agent, entry)
     installed.save()
+    if problem := switched_off(agent, None):
+        advice.append(f"  The guard does not run yet: {problem[0]}. Repair: {problem[1]}")
     if not changes:
         return [f"{agent.title} is already guarded, by {from_home(agent.settings_file)}.", *advice]
     heading = f"{agent.title} is guarded in all your repositories, by {from_home(agent.settings_file)}:"

@@ -64,7 +64,8 @@ def delete(text: str, path: Path) -> str:
     after = text[node.end :] if node.comma is None else text[node.end : node.comma] + text[node.comma + 1 :]
     if len(members) == 1 and len(before) == parent.start + 1:
         return before + re.sub(rf"\A\r?\n{_indent_at(text, parent.start)}", "", after)
-    if not after.startswith(("\r", "\n")) and "\n" in text[len(before) : node.begins]:
+    is_last_added = node is members[-1] and "//" not in before.rpartition("\n")[2]
+    if not after.startswith(("\r", "\n")) and "\n" in text[len(before) : node.begins] and not is_last_added:
         # What follows must not end up in a comment on the line above.
         before = text[: node.begins]
     if node.comma is None and len(members) > 1 and (comma := members[-2].comma) is not None:

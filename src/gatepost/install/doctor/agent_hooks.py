@@ -13,14 +13,12 @@ from gatepost.agents.setup import AgentSetup, command_of, fill, handlers_of
 from gatepost.fence.layout import listed_programs
 from gatepost.install.agent_entries import is_our_prefix
 from gatepost.install.agents import Installed, is_guarded
-from gatepost.install.doctor.agent_trust import folder_is_distrusted, hook_is_trusted
+from gatepost.install.doctor.agent_trust import hook_is_trusted, setting_in, switched_off
 from gatepost.install.doctor.result import ABSENT, FAILED, OK, Result
 from gatepost.install.doctor.scratch import Ran, Scratch, scratch_repository
 from gatepost.install.settings_file import SettingsFile, from_home, value_at
 from gatepost.launch import shell_quote
-from gatepost.parsers.documents import DocumentError, parse_document
 from gatepost.quarantine.location import ITEMS, store_folder
-from gatepost.state.files import read_bytes
 
 _OUTSIDE_TEXT = "a stranger wrote this"
 
@@ -36,7 +34,7 @@ def installed_agents() -> list[AgentSetup]:
 def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
     settings, piece = SettingsFile(agent.settings_file), f"{agent.name} guard"
     repair = f"gatepost install --agent {agent.name}"
-    problem = _settings_problem(agent, settings, repair) or _switched_off(agent, root)
+    problem = _settings_problem(agent, settings, repair) or switched_off(agent, root)
     if problem:
         yield Result(FAILED, piece, *problem)
     else:
@@ -77,31 +75,6 @@ def _matcher(entry: dict[str, Any]) -> Any:
     return None if entry.get("matcher") in ("", "*", ".*") else entry.get("matcher")
 
 
-def _switched_off(agent: AgentSetup, root: str | None) -> tuple[str, str] | None:
-    if agent.trusts == "folders" and folder_is_distrusted(agent.folder, root or os.getcwd()):
-        return f"{agent.title} is set not to trust this folder, so the guard does not run here", agent.next_step
-    for switch in agent.off_switches:
-        for path in _paths(agent, switch["files"], root):
-            value = _setting(path, *switch["key"].split("."))
-            if value == switch["value"] or (isinstance(value, list) and switch["value"] in value):
-                return f"{switch['key']} in {from_home(path)} switches it off", "take that setting out"
-            if value is not None:
-                break
-    return None
-
-
-def _paths(agent: AgentSetup, names: list[str], root: str | None) -> list[str]:
-    return [os.path.join(agent.folder, name.replace("PROJECT", root or os.getcwd())) for name in names]
-
-
-def _setting(path: str, *keys: str) -> Any:
-    try:
-        return value_at(parse_document(path, read_bytes(path) or b""), *keys)
-    except DocumentError:
-        # The agent does not load it either.
-        return None
-
-
 def _guard_fault(agent: AgentSetup, hook: str) -> str | None:
     store = store_folder()
     dangers = {
@@ -135,7 +108,7 @@ def _prefix_in_force(variable: str, settings: SettingsFile, root: str | None) ->
     """Its value, and the project's file if that is what sets it."""
     for name in ("settings.local.json", "settings.json"):
         path = os.path.join(root or os.getcwd(), ".claude", name)
-        if path != settings.path and (value := _setting(path, "env", variable)) is not None:
+        if path != settings.path and (value := setting_in(path, "env", variable)) is not None:
             return value, path
     value = settings.get("env", variable)
     return os.environ.get(variable) if value is None else value, None

@@ -1,4 +1,4 @@
-"""What the user has trusted in an agent. Only they can grant it, so this only reads."""
+"""What the user has trusted or switched off in an agent. Only they can change it, so this only reads."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import os
 import re
 from typing import Any
 
-from gatepost.install.settings_file import value_at
-from gatepost.parsers.documents import parse_document
+from gatepost.agents.setup import AgentSetup
+from gatepost.install.settings_file import from_home, value_at
+from gatepost.parsers.documents import DocumentError, parse_document
 from gatepost.quarantine.location import is_within
 from gatepost.state.files import read_bytes
 
@@ -29,7 +30,33 @@ def hook_is_trusted(hooks_file: str, event: str, position: int, entry: Any, plac
     return any(value_at(state, "trusted_hash") == wanted and state.get("enabled", True) for state in found)
 
 
-def folder_is_distrusted(agent_folder: str, folder: str) -> bool:
+def switched_off(agent: AgentSetup, root: str | None) -> tuple[str, str] | None:
+    """What keeps the agent from running hooks here, and the repair."""
+    if agent.trusts == "folders" and _folder_is_distrusted(agent.folder, root or os.getcwd()):
+        return f"{agent.title} is set not to trust this folder, so the guard does not run here", agent.next_step
+    for switch in agent.off_switches:
+        for path in _paths(agent, switch["files"], root):
+            value = setting_in(path, *switch["key"].split("."))
+            if value == switch["value"] or (isinstance(value, list) and switch["value"] in value):
+                return f"{switch['key']} in {from_home(path)} switches it off", "take that setting out"
+            if value is not None:
+                break
+    return None
+
+
+def _paths(agent: AgentSetup, names: list[str], root: str | None) -> list[str]:
+    return [os.path.join(agent.folder, name.replace("PROJECT", root or os.getcwd())) for name in names]
+
+
+def setting_in(path: str, *keys: str) -> Any:
+    try:
+        return value_at(parse_document(path, read_bytes(path) or b""), *keys)
+    except DocumentError:
+        # The agent does not load it either.
+        return None
+
+
+def _folder_is_distrusted(agent_folder: str, folder: str) -> bool:
     """In Gemini CLI the nearest rule decides. Where there is none, it asks before it starts."""
     rules_file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(agent_folder, "trustedFolders.json")
     rules = parse_document(rules_file, read_bytes(rules_file) or b"", "json") or {}

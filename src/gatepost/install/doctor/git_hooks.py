@@ -21,6 +21,7 @@ from gatepost.install.managers import LEFTHOOK_FILES
 from gatepost.install.settings_file import value_at
 from gatepost.launch import shell_quote
 from gatepost.parsers.documents import DocumentError, parse_document
+from gatepost.rules.hook_calls import calls_gatepost
 from gatepost.rules.stock_hooks import is_framework_hook
 from gatepost.state.files import read_bytes
 from gatepost.state.hook_sites import EVENTS, HookSites, is_shim
@@ -170,7 +171,8 @@ def _manager_that_calls_us(path: str, content: bytes, root: str) -> str | None:
     names = [os.path.relpath(path, root)]
     names += [f".husky/{event}"] if "/.husky/" in path else LEFTHOOK_FILES if b"lefthook" in content else []
     for name in names:
-        lines = decode(read_bytes(os.path.join(root, name)) or b"").splitlines()
-        if any(f"gatepost hook {event}" in line.partition("#")[0] for line in lines):
+        text = decode(read_bytes(os.path.join(root, name)) or b"")
+        is_managed = name != names[0] or "/.husky/" in path
+        if f"gatepost hook {event}" in text and calls_gatepost(text, event, stops_at_errors=is_managed):
             return name
     return None
