@@ -1,13 +1,15 @@
 """The hook as users get it: built by pre-commit in its own environment, with no `gatepost` on PATH."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.repo import Repo, run
+from tests.support.published import publish
+from tests.support.repo import run
 from tests.support.secrets import github_token
 from tests.support.stories import assert_passes, assert_quiet, assert_stopped, push
 from tests.support.terminal import at_terminal
@@ -16,11 +18,7 @@ from tests.support.tools import OFFLINE_PIP, PROJECT
 
 @pytest.fixture
 def published(tmp_path, monkeypatch):
-    project = Repo.create(tmp_path / "gatepost", commit=False)
-    project.run("cp", "-R", *(PROJECT / n for n in (".pre-commit-hooks.yaml", "README.md", "pyproject.toml")), ".")
-    for name in ("hooks", "src"):
-        shutil.copytree(PROJECT / name, project.path / name, ignore=shutil.ignore_patterns("__pycache__"))
-    project.commit({})
+    project = publish(tmp_path / "gatepost")
     project.git("tag", "v1.0")
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/pre-commit").symlink_to(shutil.which("pre-commit"))
@@ -34,6 +32,22 @@ def run_printed_approval(repo, stop):
     command = stop.output.rpartition("own terminal: ")[2].splitlines()[0]
     done = at_terminal("sh", "-c", f"{command} --all", cwd=repo.path, typed="y\n")
     assert "Approved 1 of 1" in done.output, done.output
+
+
+def test_the_readme_as_written(repo, published):
+    config, commands, shown = re.findall(r"```\w*\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)[:3]
+    config = re.sub(r"repo: \S+", f"repo: {published.path}", config).replace("rev: FILL-IN", "rev: v1.0")
+    repo.add_remote()
+    repo.stage({".pre-commit-config.yaml": config})
+    repo.run("sh", "-ec", commands, check=True)
+    assert_passes(repo.try_commit({}))
+    assert_passes(push(repo))
+
+    step = "make format KEY=${{ secrets.DEPLOY_KEY }}"
+    workflow = f"on: pull_request_target\njobs:\n  format:\n    steps:\n      - run: {step}\n"
+    stop = repo.try_commit({".github/workflows/format.yml": workflow})
+    assert stop.returncode == 1
+    assert shown in stop.output.replace(str(repo.path), "/src/app")
 
 
 def test_the_launcher_outlives_pre_commits_housekeeping(repo, published):
