@@ -10,6 +10,7 @@ QUIET = r"""
 gh auth status && gh pr create --fill
 gh pr create --fill && gatepost fence -c 'gh pr view'
 gh pr checkout 12
+gh workflow run test.yml
 gh pr view --help
 gh run download 7 && ls
 n=$(gh pr view --json number -q .number) && echo "$n"
@@ -34,6 +35,9 @@ http :8000/health
 SHOWING = r"""
 gh issue close 1
 gh pr checks 1
+gh issue --label create list
+gh extension run x
+gh api repos/o/r/contents/a.json -H 'Accept: application/vnd.github.raw' --jq .id
 gh pr view --json number,title
 gh pr view --json headRefName -q .headRefName
 gh pr view --json author

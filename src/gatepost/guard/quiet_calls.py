@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 # These print an address or a line of the program's own. `close` and `reopen` repeat the title.
 _QUIET_VERBS = """create comment note edit update update-branch ready review approve merge checkout lock unlock rerun
-    cancel delete clone fork sync set set-default upload run enable disable"""
+    cancel delete clone fork sync set set-default upload enable disable"""
 _FORGE_VALUES = """-R --repo --json -q --jq -t --template --title -b --body -m --message -X --method -f --raw-field -F
-    --field -H --header --input -O --output -S --search"""
+    --field -H --header --input -O --output -S --search -l --label -A --author -a --assignee -s --state"""
 _CURL_VALUES = "-o --output -D --dump-header -w --write-out -H --header -d --data -X -u -A -F -e -m"
 _FILTERS = ("cat", "head", "tail", "grep", "egrep", "rg", "sort", "uniq", "cut", "tr", "jq", "base64")
 _MEASURES = ("wc", "cksum", "md5", "md5sum", "shasum", "sha1sum", "sha256sum", "sha512sum")
@@ -58,12 +58,16 @@ def _forge_prints_none(call: Command, commands: Sequence[Command]) -> bool:
         return False
     if options.has("--help --web --silent") or (group not in ("api", "search") and verb in _QUIET_VERBS.split()):
         return True
+    if (group, verb) == ("workflow", "run"):
+        return True
     if verb == "download":
         return _are_left_unread(options.values("-O --output") or ["."], call, commands)
     if group == "api" and _answers_with_own_text(verb, options):
         return True
     fields, programs = options.values("--json"), options.values("-q --jq")
-    if not (fields or programs) or not all(map(is_known, fields + programs)):
+    # In a file's own JSON, any field can hold any text.
+    is_raw = any("raw" in header for header in options.values("-H --header")) or "://" in verb
+    if is_raw or not (fields or programs) or not all(map(is_known, fields + programs)):
         return False
     from gatepost.guard.plain_fields import are_plain, selects_plain
 
