@@ -277,6 +277,19 @@ class TestSignedApprovals:
                 repo.commit({WORKFLOW_PATH: versions[number]})
             assert_quiet(force(repo, "+topic"))
 
+    def test_so_can_a_version_bump_and_an_edit(self, repo, listed):
+        uses = {WORKFLOW_PATH: LONG.replace("run: make step2", "uses: actions/checkout@v3")}
+        guarded_server(repo, self.policy(listed) | uses)
+        for old, new in (("@v3", "@v4"), ("step8", "deploy"), ("@v4", "@v5")):
+            edit(repo, old, new)
+        self.sign(repo)
+        repo.git("reset", "-q", "--soft", "origin/main")
+        repo.commit({})
+        assert_quiet(force(repo, "HEAD:refs/heads/topic"))
+        repo.git("reset", "-q", "--soft", "origin/main")
+        edit(repo, "@v5", "@v6")
+        assert_rejected(force(repo), "ci.workflow")
+
     def test_pieces_of_approvals_make_no_new_one(self, repo, server):
         for text in (LONG.replace("step2", "deploy").replace("step5", "verify"), LONG.replace("step8", "lint")):
             repo.git("reset", "-q", "--hard", "main")

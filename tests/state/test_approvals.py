@@ -6,7 +6,7 @@ from gatepost.state.pending import Pending
 
 
 def finding(marks, rule="ci.workflow", undoes="", **more):
-    return Finding(rule, BLOCK, "message", "fix", path="f", marks=marks, details={"undoes": undoes}, **more)
+    return Finding(rule, BLOCK, "message", "fix", path="f", marks=marks, details={"step": (marks, undoes)}, **more)
 
 
 @pytest.mark.parametrize(

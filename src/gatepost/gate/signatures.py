@@ -18,7 +18,7 @@ from gatepost.model.change import Change
 from gatepost.model.finding import Finding
 from gatepost.parsers.ssh_keys import public_key
 from gatepost.policy import POLICY_PATH
-from gatepost.state.approvals import covering, identity, undone_marks
+from gatepost.state.approvals import covering, identity, step_of
 from gatepost.state.log import timestamp
 
 FOLDER = ".gatepost/approvals"
@@ -33,8 +33,7 @@ def statement(repository: Repository, base: str, findings: Iterable[Finding]) ->
     history = repository.lines("rev-list", "--max-parents=0", base)
     history += repository.lines("merge-base", base, "HEAD", ok=(0, 1))
     approved = [
-        identity(finding) | {"marks": " ".join(sorted(finding.marks)), "undoes": " ".join(undone_marks(finding))}
-        for finding in findings
+        identity(finding) | {name: " ".join(marks) for name, marks in step_of(finding).items()} for finding in findings
     ]
     fields = {"version": _VERSION, "time": timestamp(), "history": list(dict.fromkeys(history)), "approved": approved}
     return json.dumps(fields, indent=1).encode() + b"\n"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from typing import Any
 
 from gatepost.errors import GatepostError
@@ -23,7 +24,7 @@ from gatepost.policy import POLICY_PATH, Policy
 from gatepost.rules.book.gate import HOOK_GLOBAL_CONFIG, REMOTE_GLOBAL_CONFIG, STATE_MISSING
 from gatepost.rules.policy_file import parse_policy
 from gatepost.rules.trigger import EDIT
-from gatepost.state.approvals import PIECEMEAL, Approvals
+from gatepost.state.approvals import BUMPS, PIECEMEAL, Approvals
 from gatepost.state.files import Lock, read_bytes, user_state_folder
 from gatepost.state.log import log_findings
 from gatepost.state.pending import Pending
@@ -53,7 +54,7 @@ class Waiting:
         # Only what is in git can travel with a branch.
         in_git = [finding for finding in findings if any(finding.blobs)]
         for finding in in_git:
-            finding.details = (finding.details or {}) | {"undoes": _undone_by(gate, finding)}
+            finding.details = (finding.details or {}) | {"step": _step(gate, finding)}
         if in_git and self._signer:
             remark = (
                 f"Signed and staged {self._signer.sign(in_git)}. Commit it on the branch, so that it is pushed too."
@@ -64,21 +65,25 @@ class Waiting:
         return remark
 
 
-def _undone_by(gate: Gate | None, finding: Finding) -> set[str]:
-    """The marks of the opposite edit, by which a squash of approved commits is told from a part of one."""
-    if not (gate and finding.path) or finding.rule in PIECEMEAL:
-        return set()
+def _step(gate: Gate | None, finding: Finding) -> tuple[Collection[str], Collection[str]]:
+    """The marks of the edit and of its opposite, by which a squash of approved commits is told from a part of one."""
+    marks = finding.marks
+    if not (gate and finding.path) or (finding.rule in PIECEMEAL and finding.rule not in BUMPS):
+        return marks, ()
     versions = [gate.repository.objects.read(id) if id else None for id in finding.blobs]
     if any(id and not (found and found.kind == "blob") for id, found in zip(finding.blobs, versions, strict=True)):
-        return set()
+        return marks, ()
     old, new = (found.data if found else None for found in versions)
     opposite = Change(finding.path, new, old)
-    marks = {mark for found in gate.judge([ChangeSet([opposite])], (EDIT,)) for mark in found.marks}
+    lines, opposite_lines = (set(map(digest, each.edit())) for each in (Change(finding.path, old, new), opposite))
+    if finding.rule in BUMPS:
+        # Its own marks cancel out, and leave the lines.
+        return marks | lines, marks | opposite_lines
+    undone = {mark for found in gate.judge([ChangeSet([opposite])], (EDIT,)) for mark in found.marks}
     # Many rules say nothing of a deletion, yet bind to the lines of an edit.
-    if not finding.marks.isdisjoint(map(digest, Change(finding.path, old, new).edit())):
-        marks.update(map(digest, opposite.edit()))
+    undone |= opposite_lines if marks & lines else set()
     # What the rule finds either way, such as a command that the edit only moves, is not taken back.
-    return marks - finding.marks
+    return marks, undone - marks
 
 
 def _record(surroundings: Surroundings, findings: list[Finding]) -> None:

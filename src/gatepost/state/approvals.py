@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     # The marks that an approved edit makes, and those that it takes back: the marks of the opposite edit.
     Step = tuple[Collection[str], Collection[str]]
 
+# Such an edit may be squashed with others of its file, whose rule binds to lines.
+BUMPS = ("deps.action", "deps.hook-version")
 # Each mark of these is one package's change, which means the same without the others.
-PIECEMEAL = ("deps.changed", "deps.tampered", "deps.action", "deps.hook-version")
+PIECEMEAL = ("deps.changed", "deps.tampered", *BUMPS)
 
 
 class Approvals:
@@ -56,7 +58,7 @@ class Approvals:
             records = {record["id"]: record for record in self.records}
             for finding, fields in approved:
                 id = finding.fingerprint
-                write_record(self._marks_path(id), {"marks": sorted(finding.marks), "undoes": undone_marks(finding)})
+                write_record(self._marks_path(id), step_of(finding))
                 records.pop(id, None)
                 records[id] = {
                     **identity(finding),
@@ -125,9 +127,10 @@ def identity(finding: Finding) -> dict[str, str]:
     return {"id": finding.fingerprint, "rule": finding.rule, "file": _file_key(finding)}
 
 
-def undone_marks(finding: Finding) -> list[str]:
-    """`approve` works these out and leaves them in the details."""
-    return sorted((finding.details or {}).get("undoes", ()))
+def step_of(finding: Finding) -> dict[str, list[str]]:
+    """`approve` works a step out, and leaves it in the details."""
+    made, undone = (finding.details or {}).get("step", (finding.marks, ()))
+    return {"marks": sorted(made), "undoes": sorted(undone)}
 
 
 def _file_key(finding: Finding) -> str:
