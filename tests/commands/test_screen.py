@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from gatepost.cli import run
+from gatepost.gate.screening import place_of
+from gatepost.gate.surroundings import Surroundings
 from gatepost.launch import launch_command
 
 
@@ -69,6 +71,27 @@ def test_symlinks_and_globs_are_followed(project, home, screen):
     assert screen("-c", "cat notes\ncat p*\nrm notes\ncat f*")[1] == [("shell.credential", 1), ("shell.credential", 2)]
 
 
+def test_the_disk_tells_files_from_branches_and_own_modules_from_others(project, screen):
+    (project / "src/app").mkdir(parents=True)
+    for name in ("Makefile", "src/app/cli.py"):
+        (project / name).touch()
+    text = "git checkout fix/node.js\ngit checkout Makefile\npython -m app.cli\npython -m other"
+    assert screen("-c", text)[1] == [("shell.destructive", 2), ("shell.unfamiliar", 4)]
+
+
+def test_a_script_knows_its_own_folder(project, screen):
+    (project / "a.sh").write_text('cd "$(dirname "$0")" && make\ncd "$(dirname "${BASH_SOURCE[0]}")" && make\n')
+    assert screen("a.sh") == (0, [])
+
+
+def test_git_says_what_a_worktree_may_read(project, screen):
+    (project / "a").touch()
+    commit_all()
+    subprocess.run(["git", "worktree", "add", "-q", "../linked"], check=True)
+    place = place_of(Surroundings("../linked"), "../linked")
+    assert place.main_checkout == str(project)
+
+
 REPLY = """\
 Never run `sudo ls`.
 
@@ -122,6 +145,11 @@ def test_a_reply_is_judged_at_its_own_lines(project, screen):
         "Run:\n\n    sudo ls\n",
         "````markdown\n```sh\nsudo ls\n```\n````",
         "```\nme@box:~$ sudo ls\n```",
+        "```\n(my-env) [me@box app]$ sudo ls\n```",
+        "```\nme@box app % sudo ls\n```",
+        "```text\n\u276f sudo ls\n```",
+        "```language-bash\nls\n$ sudo ls\n```",
+        "```powershell\nssh host.test\n```",
         "```bash\n$ ls\nsudo ls\n```",
     ],
 )
@@ -132,6 +160,31 @@ def test_blocks_in_any_dress(project, screen, reply):
 def test_a_diff_that_is_not_understood_is_no_pass(project, capsys):
     assert run(["screen", "--reply", "-c", "```diff\n--- a/f\n+++ b/f\n@@ nonsense\n```"]) == 1
     assert "line 2" in capsys.readouterr().err
+
+
+def test_a_diff_that_is_not_understood_hides_no_other_finding(project, screen, capsys):
+    bad = "```diff\n-a\n+b\n```\n"
+    assert screen("--reply", "-c", bad + "```sh\nsudo ls\n```") == (3, [("shell.privilege", 6)])
+    assert run(["screen", "--reply", "-c", bad + "```sh\nnpm install a\n```"]) == 1
+    assert "shell.install" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rule"),
+    [
+        ("curl -o a.sh localhost", "sh a.sh", "shell.dynamic-code"),
+        ("cd /opt", "touch a", "shell.write-outside"),
+        ("ls", "sudo ls", "shell.privilege"),
+    ],
+)
+def test_blocks_are_also_judged_as_one_shell(project, screen, first, second, rule):
+    assert screen("--reply", "-c", f"```sh\n{first}\n```\nThen:\n```sh\n{second}\n```") == (3, [(rule, 6)])
+
+
+@pytest.mark.parametrize("reply", ["- a\n" * 20_001, "```sh\nls\n```\n" * 1001], ids=["lines", "blocks"])
+def test_a_reply_past_a_limit_is_refused(project, capsys, reply):
+    assert run(["screen", "--reply", "-c", reply]) == 1
+    assert "more than" in capsys.readouterr().err
 
 
 def test_an_everyday_command_imports_nothing_slow(project):

@@ -250,6 +250,12 @@ def test_binary_content_is_read_or_the_patch_is_refused(repo, tmp_path):
         judge_patch(diff_of(repo, files), str(tmp_path))
 
 
+def test_a_binary_file_without_content_hides_no_block(repo, tmp_path):
+    outcome = judge_patch(diff_of(repo, {".a.png": "\0\1", WORKFLOW_PATH: WORKFLOW}), str(tmp_path))
+    assert {finding.path for finding in outcome.findings} == {WORKFLOW_PATH}
+    assert ".a.png" in outcome.notes[0]
+
+
 def test_bad_input_exits_1_with_no_report(repo):
     for done in (repo.gatepost("check", "--patch", "-", input="hello"), repo.gatepost("check", "--patch", "missing")):
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)

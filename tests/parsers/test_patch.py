@@ -26,6 +26,7 @@ def only_file(text):
         ("", "no unified diff"),
         ("Sure, here is the fix.\n", "no unified diff"),
         (HUNK, "line 1 .* no file header"),
+        (PLAIN.replace("\n", "\r"), "CR alone"),
         (NAMES, "gives no change"),
         (GIT, "gives no change"),
         (GIT + "index 1234567..89abcde 100644\n", "gives no change"),
@@ -111,6 +112,35 @@ def test_any_diff_applies(before, after, context):
     if before != after:
         file = only_file("".join(difflib.unified_diff(before, after, "a/f", "b/f", n=context)))
         assert Original("".join(before).encode()).apply(file.hunks).data == "".join(after).encode()
+
+
+PATCH_LINES = [
+    *(GIT + NAMES + HUNK).splitlines(),
+    *("@@ -0,0 +1 @@", "@@ -1 +1 @@", "-hi", "", "\\ No newline at end of file", "--- /dev/null", "-- ", "```", "text"),
+    *("new file mode 100644", "rename from f", "rename to g", "GIT binary patch", "literal 0", '+++ "b/\\303"'),
+]
+
+
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(0, 1), st.sampled_from(PATCH_LINES)), max_size=3))
+def test_a_damaged_patch_is_refused_or_loses_no_added_line(edits):
+    lines = ((GIT + PLAIN) * 2).splitlines()
+    for at, removed, line in edits:
+        lines[at : at + removed] = [line]
+    try:
+        patch = parse_patch("\n".join(lines).encode())
+    except GatepostError:
+        return
+    files = [file for commit in patch.commits for file in commit]
+    read = {at for file in files for hunk in file.hunks for mark, _, at in hunk.lines if mark == "+"}
+    assert read >= {at for at, line in enumerate(lines, 1) if line == "+there" and at > files[0].line}
+
+
+@given(LINES, LINES, st.sampled_from(["utf-8-sig", "utf-16"]))
+def test_crlf_and_encodings_change_no_hunk(before, after, encoding):
+    if before != after:
+        text = "".join(difflib.unified_diff(before, after, "a/f", "b/f")).replace("\r", "")
+        ((saved,),) = parse_patch(text.replace("\n", "\r\n").encode(encoding)).commits
+        assert [hunk.lines for hunk in saved.hunks] == [hunk.lines for hunk in only_file(text).hunks]
 
 
 def test_looks_like_patch():

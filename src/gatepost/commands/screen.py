@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from gatepost.commands.usage import Option, Usage
@@ -41,8 +42,15 @@ def run(arguments: Arguments) -> int:
 
     text = _read(arguments)
     place = screening.place_of(surroundings, root or ".", root)
-    screen = screening.screen_reply if arguments.has("--reply") else screening.screen_text
-    outcome = screen(text, place, surroundings)
+    if arguments.has("--reply"):
+        from gatepost.gate.reply import screen_reply
+
+        outcome = screen_reply(text, place, surroundings)
+    else:
+        if arguments.operands not in ([], ["-"]):
+            # For `cd "$(dirname "$0")"`.
+            place.variables |= dict.fromkeys(("0", "BASH_SOURCE"), os.path.abspath(arguments.operands[0]))
+        outcome = screening.screen_text(text, place, surroundings)
     if outcome.findings:
         from gatepost.state.log import log_findings
 

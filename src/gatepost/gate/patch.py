@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from gatepost.engine import Engine
+from gatepost.errors import GatepostError
 from gatepost.gate.patch_tree import Edit, PatchedTree
 from gatepost.gate.surroundings import Surroundings
 from gatepost.model.change import Change, ChangeSet
@@ -12,6 +13,7 @@ from gatepost.model.context import Base
 from gatepost.model.finding import BLOCK
 from gatepost.model.outcome import Outcome
 from gatepost.parsers.documents import kind_of
+from gatepost.parsers.patch.model import MissingContent
 from gatepost.parsers.patch.reader import MAX_PATCH_BYTES, parse_patch
 from gatepost.quarantine.leaks import stored_item_check
 from gatepost.rules.book.patch import UNAPPLIED
@@ -44,6 +46,14 @@ def judge_patch(data: bytes, folder: str, *, patch_lines: bool = False) -> Outco
     return ScreenedPatch(data, Surroundings(folder), patch_lines=patch_lines).outcome
 
 
+def note_unread(outcome: Outcome, errors: list[GatepostError]) -> None:
+    """A block stands whatever the parts that could not be checked hold. No milder verdict does."""
+    if errors and outcome.verdict != BLOCK:
+        others = f" The rest has findings to review: {listing(sorted({f.rule for f in outcome.findings}))}."
+        raise GatepostError(f"{errors[0]}{others * bool(outcome.findings)}")
+    outcome.notes += map(str, errors[:10])
+
+
 class ScreenedPatch:
     """The verdict on a patch, and in `tree` the very bytes that were judged."""
 
@@ -54,6 +64,7 @@ class ScreenedPatch:
         self._patch_lines = patch_lines
         self._engines: dict[tuple[str, ...], Engine] = {}
         self._net: dict[str, Edit] = {}
+        self._unread: list[GatepostError] = []
         self.tree = PatchedTree(self._gate.repository if self._gate else None)
         # The paths at which the patch does not fit HEAD.
         self.unapplied: list[str] = []
@@ -67,6 +78,7 @@ class ScreenedPatch:
         self.outcome = Outcome(surroundings.unapproved(findings), commits=commits, files=len(files))
         if partial := sorted({finding.path or "" for finding in self.outcome.findings} & set(self.unapplied)):
             self.outcome.notes.append(f"The patch does not apply to HEAD at {listing([*map(short, partial)])}.")
+        note_unread(self.outcome, self._unread)
 
     def _judge_commit(self, parts: list[FilePatch]) -> list[Finding]:
         self.tree.start_commit(parts)
@@ -79,7 +91,11 @@ class ScreenedPatch:
                 findings += outside
                 self.unapplied.append(part.readings[0][1] or part.readings[0][0] or "")
                 continue
-            likeliest, *rest = self.tree.readings(part)
+            try:
+                likeliest, *rest = self.tree.readings(part)
+            except MissingContent as error:
+                self._unread.append(error)
+                continue
             others += [(likeliest, edits) for edits in rest]
             for edit in likeliest:
                 if edit.applies:

@@ -6,7 +6,7 @@ from gatepost.git.entries import tree_entries
 from gatepost.git.process import GitError
 from gatepost.model.change import EXECUTABLE, FILE, GITLINK, MAX_FILE_BYTES, SYMLINK, Change
 from gatepost.parsers.patch.apply import Original, Result, fragments
-from gatepost.parsers.patch.model import PatchError
+from gatepost.parsers.patch.model import MissingContent, PatchError
 from gatepost.parsers.patch.reader import WITH_BINARY
 from gatepost.text import short
 
@@ -175,7 +175,10 @@ class PatchedTree:
             blob = self._repository.objects.read(part.new_blob)
             if blob and blob.kind == "blob" and blob.id.startswith(part.new_blob) and blob.size <= MAX_FILE_BYTES:
                 return Result(blob.data)
-        raise PatchError(part.line, "starts a binary file whose content cannot be made from the patch", WITH_BINARY)
+        name = short(part.readings[0][1] or "")
+        raise MissingContent(
+            part.line, f"starts a binary file ({name}) whose content the patch does not give", WITH_BINARY
+        )
 
     def _read(self, path: str) -> File | None:
         if path in self.written or path not in self._stored or not self._repository:

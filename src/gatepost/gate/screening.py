@@ -5,9 +5,7 @@ from __future__ import annotations
 import os
 
 from gatepost.model.command import DELETE, SOME_NAME
-from gatepost.model.finding import BLOCK
 from gatepost.model.outcome import Outcome
-from gatepost.rules.book import shell as book
 from gatepost.rules.shell.place import Place
 from gatepost.rules.shell.screen import screen_script
 from gatepost.state.files import user_config_folder, user_state_folder
@@ -48,6 +46,7 @@ def place_of(surroundings: Surroundings, folder: str, root: str | None = None) -
         protected=protected,
         variables={name: os.environ[name] for name in _FOLDER_VARIABLES if os.environ.get(name)},
         resolve=real_paths,
+        exists=os.path.lexists if os.path.isdir(root) else None,
     )
 
 
@@ -98,50 +97,3 @@ def settle(findings: Iterable[Finding], surroundings: Surroundings) -> list[Find
 
 def screen_text(text: str, place: Place, surroundings: Surroundings) -> Outcome:
     return Outcome(settle(screen_script(text, place), surroundings))
-
-
-def screen_reply(markdown: str, place: Place, surroundings: Surroundings) -> Outcome:
-    """Every shell and diff block of a model's answer, at the answer's line numbers."""
-    from gatepost.parsers.reply import DIFF, find_blocks
-
-    outcome = Outcome()
-    for block in find_blocks(markdown):
-        if block.kind == DIFF:
-            _add_patch(outcome, block.text, block.line, place)
-            continue
-        findings = screen_script(block.text, place, block.line)
-        if not block.labelled:
-            findings = _of_unlabelled(findings, block.text, block.line, place)
-        outcome.findings += settle(findings, surroundings)
-    return outcome
-
-
-def _of_unlabelled(findings: list[Finding], text: str, first_line: int, place: Place) -> list[Finding]:
-    """It may be no shell at all, so only what is recognised counts."""
-    if any(finding.rule == book.UNPARSABLE.id for finding in findings):
-        # Bash would still run the lines that do parse.
-        lines = enumerate(text.replace("\\\n", "\\\r").split("\n"))
-        joined = 0
-        findings = []
-        for number, line in lines:
-            findings += screen_script(line.replace("\\\r", "\\\n"), place, first_line + number + joined)
-            joined += line.count("\\\r")
-    vague = (book.UNPARSABLE.id, book.UNFAMILIAR.id, book.OUTSIDE.id)
-    return [
-        f for f in findings if f.rule not in vague and (f.verdict != BLOCK or "substituted text as" not in f.message)
-    ]
-
-
-def _add_patch(outcome: Outcome, text: str, first_line: int, place: Place) -> None:
-    from gatepost.errors import GatepostError
-    from gatepost.gate.patch import judge_patch
-
-    try:
-        judged = judge_patch(text.encode("utf-8", "replace"), place.folder, patch_lines=True)
-    except GatepostError as error:
-        raise GatepostError(f"the diff block at line {first_line} could not be checked: {error}") from error
-    for finding in judged.findings:
-        finding.line = first_line + (finding.line or 1) - 1
-    outcome.findings += judged.findings
-    outcome.files += judged.files
-    outcome.notes += judged.notes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -13,7 +14,15 @@ DIFF = "diff"
 
 _SHELL_LABELS = ("sh", "bash", "zsh", "shell", "ksh", "dash", "fish", "shellscript", "shell-script", "posix", "cmd")
 _SESSION_LABELS = ("console", "terminal", "shell-session", "shellsession", "sh-session", "bash-session", "cli")
-_PLAIN_LABELS = ("", "text", "txt", "plain", "plaintext")
+# These may hold commands, and may as well not.
+_PLAIN_LABELS = ("", "text", "txt", "plain", "plaintext", "powershell", "pwsh", "bat", "command", "git", "npm", "curl")
+_PROMPT = re.compile(
+    r"""\s*+ (?: \([\w.-]++\) \ ? )?
+    (?: [$%\u276f\u279c]
+      | (?: [\w.-]++ @ [\w.-]++ (?: [:\ ] [\w./~-]++ \ ? )? | \[ [\w.-]++ @ [\w./~\ -]++ \] | ~ [\w./-]*+ \ ? ) [$#%]
+    ) \s""",
+    re.VERBOSE,
+)
 _MAX_NESTING = 50
 _MAX_QUOTED_ANSWERS = 5
 
@@ -31,7 +40,7 @@ class Block:
 
 def find_blocks(markdown: str, first_line: int = 1, depth: int = 0) -> list[Block]:
     # With HTML on, a fence right after `<details>` would count as markup.
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _MAX_NESTING}).disable("inline")
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _MAX_NESTING}).disable(["inline", "reference"])
     blocks = []
     for token in parser.parse(markdown):
         if token.level >= _MAX_NESTING - 2 or depth > _MAX_QUOTED_ANSWERS:
@@ -40,6 +49,7 @@ def find_blocks(markdown: str, first_line: int = 1, depth: int = 0) -> list[Bloc
             continue
         line = first_line + token.map[0] + (token.type == "fence")
         label = "".join(token.info.lower().translate(dict.fromkeys(map(ord, "{}.,:"), " ")).split()[:1])
+        label = label.removeprefix("language-")
         if label in ("markdown", "md"):
             blocks += find_blocks(token.content, line, depth + 1)
         elif block := _classify(label, token.content, line):
@@ -74,13 +84,9 @@ def _classify(label: str, text: str, line: int) -> Block | None:
 
 
 def _after_prompt(line: str) -> str | None:
-    """The command after `$ `, `% `, `(venv) $ ` or `user@host:~$ `."""
-    line = line.lstrip()
-    if line.startswith("(") and line.partition(") ")[0][1:].strip(".").isalnum():
-        line = line.partition(") ")[2]
-    prompt, space, rest = line.partition(" ")
-    is_prompt = prompt in ("$", "%") or ("@" in prompt and ":" in prompt and prompt.endswith(("$", "#")))
-    return rest if space and is_prompt else None
+    """The command after `$ `, `% `, `(venv) $ `, `user@host:~$ ` or `[user@host app]$ `."""
+    found = _PROMPT.match(line)
+    return line[found.end() :] if found else None
 
 
 def _commands_of_session(lines: list[str]) -> str:
@@ -89,10 +95,13 @@ def _commands_of_session(lines: list[str]) -> str:
 
     kept: list[str] = []
     start, goes_on = 0, False
+    budget = 10 * sum(map(len, lines)) + 1000
     for line in lines:
         typed = line.removeprefix("> ") if goes_on else _after_prompt(line)
         start = start if goes_on else len(kept)
         kept.append(typed or "")
-        # Past this length all the rest counts as typed, which keeps the work in step with the text.
-        goes_on = typed is not None and (len(kept) - start > 200 or is_unfinished("\n".join(kept[start:])))
+        # Once the budget is spent all the rest counts as typed, which keeps the work in step with the text.
+        command = "\n".join(kept[start:]) if budget > 0 else ""
+        budget -= len(command)
+        goes_on = typed is not None and (budget <= 0 or is_unfinished(command))
     return "\n".join(kept)

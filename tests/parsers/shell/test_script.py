@@ -1,6 +1,8 @@
 import json
 import random
+import shlex
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -12,7 +14,18 @@ from gatepost.rules.shell.screen import screen_script
 
 # `@` is a command. In the first list bash would run it, and in the second it is only text.
 RUNS = [
-    *("@; @", "@ && @ || @", "@ | @ | @\n@ && @", "@ |& @", "@ &\n@", "! @", "time @", "( @\n)", "{ @\n}", "@ # )\n@"),
+    *(
+        "@; @",
+        "@ && @ || @",
+        "@ | @ | @\n@ && @",
+        "@ |& @",
+        "@ &\n@",
+        "{ ! @\n}",
+        "{ time @\n}",
+        "( @\n)",
+        "{ @\n}",
+        "@ # )\n@",
+    ),
     *("if @\nthen @\nelif @\nthen @\nelse @\nfi", "while @\ndo @\ndone < f", "for i in a $( @\n)\ndo @\ndone"),
     *("for ((i = 0; i < 2; i++)); do @\ndone", "case $( @\n) in a|b) @\n;& (c) @\n;; esac", "f() { @\n}"),
     *("function g { @\n} > f", ': "$( @\n)"', ": <( @\n) >( @\n)", "x=$( @\n)", "x=(a $( @\n))", ": > $( @\n)"),
@@ -60,18 +73,15 @@ def called(node):
 @pytest.mark.tools
 @pytest.mark.parametrize("seed", range(4))
 def test_we_see_the_commands_that_shfmt_sees(tools, seed):
-    chance, compared = random.Random(seed), 0
+    chance = random.Random(seed)
     for _ in range(150):
         text = generate(chance)
         oracle = subprocess.run(["shfmt", "-ln=bash", "--to-json"], input=text, capture_output=True, text=True)
-        if oracle.returncode:
-            continue
+        assert oracle.returncode == 0, (oracle.stderr, text)
         script = parse_script(text, "/p")
         assert script.error is None, (script.error.cause, text)
         ours = {command.name for command in script.commands if command.name.startswith("run")}
         assert ours == {name for name in called(json.loads(oracle.stdout)) if name.startswith("run")}, text
-        compared += 1
-    assert compared > 120
 
 
 @pytest.mark.parametrize(
@@ -90,6 +100,9 @@ def test_we_see_the_commands_that_shfmt_sees(tools, seed):
         "[[ 'a[$(run)]' -eq 1 ]]",
         "a \\\r\nrun\r\n",
         "\ufeffrun\r\n",
+        "a\nrun\r\n",
+        "a\rrun",
+        "a\r#; run",
     ],
 )
 def test_awkward_commands_are_seen(text):
@@ -107,11 +120,38 @@ def test_awkward_commands_are_seen(text):
         "a=xx;" + "a=$a$a;" * 60,
         "a" * 2_000_000,
         "a\0b",
+        ": " + "a " * 50_001,
+        "".join(f"v{number}=1 " for number in range(1100)),
+        "cd a/a/a/a/a/a/a/a\n" * 5000,
+        "a=" + "x" * 900 + "; : " + "${a#x} " * 1000,
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_past_a_limit_there_is_an_error(text):
     assert parse_script(text, "/p").error
+
+
+@given(st.lists(st.text(st.characters(min_codepoint=2, exclude_characters="\r")), max_size=5))
+def test_quoted_text_comes_back_as_it_was(words):
+    (command,) = parse_script(shlex.join(["run", *words]), "/p").commands
+    assert command.arguments == words
+
+
+@pytest.mark.parametrize("before", ["", "_thread.start_new_thread(time.sleep, (9,)); time.sleep(0.2)"])
+def test_loading_the_grammar_leaves_no_stand_in_behind(before):
+    code = f"""
+import _thread, sys, time
+{before}
+from gatepost.parsers.shell.script import parse_script
+assert parse_script("a | b", "/p").error is None
+assert ("tree_sitter" in sys.modules) == {bool(before)}
+import collections, enum, re, tree_sitter, tree_sitter_bash
+assert re.compile("a").match("a") and issubclass(tree_sitter.LogType, enum.IntEnum)
+parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
+assert parser.parse(b"ls").root_node.end_point.column == 2
+assert parse_script("a | b", "/p").error is None
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 PIECES = [*"'\"`\\$(){}[]<>|&;#=*~\n -", "$(", "${", "<<", "E", "a", "1", "if ", "then ", "fi", "case ", " in ", "esac"]

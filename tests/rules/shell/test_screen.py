@@ -124,6 +124,17 @@ def test_a_worktree_may_read_its_main_checkout_but_not_write_it():
     ]
 
 
+def test_no_checkout_is_guessed_where_the_disk_can_tell_and_none_is_a_home():
+    on_disk = Place("/code/.worktrees/a", exists=lambda path: False)
+    assert [f.rule for f in screen_script("cat /code/other/a", on_disk)] == ["shell.outside"]
+    assert rules("cat ~/notes", main_checkout="/home/user") == ["shell.outside"]
+
+
+def test_an_entry_for_a_longer_option_does_not_allow_force():
+    assert rules("git push --force", allow=["git push --force-with-lease"]) == ["shell.destructive"]
+    assert "shell.denied" in rules("git push --tag", deny=["git push --tags"])
+
+
 def test_accesses_are_resolved():
     copy = parse("cd src && env A=1 cp *.py ~/b 2> ../log", Place(ROOT)).commands
     assert [(a.kind, a.path) for a in accesses_of(copy[1])] == [(WRITE, ROOT + "/log")]

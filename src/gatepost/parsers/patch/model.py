@@ -21,6 +21,10 @@ class PatchError(GatepostError):
         self.problem = problem
 
 
+class MissingContent(PatchError):
+    """One file cannot be judged, though the rest of the patch can."""
+
+
 class Hunk:
     def __init__(self, old_start: int, new_start: int, lines: list[tuple[str, bytes, int]]) -> None:
         self.old_start = old_start

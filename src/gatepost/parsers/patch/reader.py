@@ -67,6 +67,8 @@ def parse_patch(data: bytes) -> Patch:
         text = data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError:
         raise GatepostError(f"the patch is not text, so it was not checked. {AS_DIFF}") from None
+    if "\r" in text and "\n" not in text:
+        raise GatepostError("the patch's lines end in CR alone, so it was not checked. Save it with LF or CRLF.")
     return _Reader(text.removesuffix("\n").split("\n")).read()
 
 

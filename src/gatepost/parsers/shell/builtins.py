@@ -5,11 +5,8 @@ from __future__ import annotations
 from gatepost.model.command import UNKNOWN, Command, Word, is_known, make_word, resolve_path
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.outputs import printf
+from gatepost.parsers.shell.scope import EXPORTS_ALL, Scope
 from gatepost.parsers.shell.syntax import Part, ShellError, is_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from gatepost.parsers.shell.scope import Scope
 
 DECLARATIONS = frozenset({"export", "declare", "typeset", "local", "readonly"})
 _STACK = "folders[]"
@@ -48,8 +45,12 @@ def after_builtin(command: Command, scope: Scope) -> Scope:
         return scope.set({arguments[1]: (command.assignments[arguments[1]],)})
     if name == "shift" and "@" in scope.variables:
         return scope.set({"@": (Word(UNKNOWN),) if arguments else scope.variables["@"][1:]})
-    if name == "set" and (options := Options(arguments, "-o", in_order=True)).operands[:1] and arguments[0][:1] != "+":
-        return scope.set({"@": tuple(options.operands)})
+    if name == "set":
+        options = Options(arguments, "-o", in_order=True)
+        if options.has("-a") or "allexport" in options.values("-o"):
+            scope = scope.set({EXPORTS_ALL: ()})
+        if options.operands and arguments[0][:1] != "+":
+            return scope.set({"@": tuple(options.operands)})
     return scope
 
 

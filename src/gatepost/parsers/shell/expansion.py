@@ -27,6 +27,8 @@ class Expander:
         self.outside: list[str] = []
         # What `${name:=value}` may have set.
         self.defaults: dict[str, Values] = {}
+        # What trimming values has cost, in the measure of a word's length.
+        self.work = 0
 
     def fields(self, parts: Sequence[Part]) -> list[Word]:
         """The words that one written word becomes."""
@@ -40,7 +42,7 @@ class Expander:
                     if part.quoted or part.kind in ("text", "pattern", "array"):
                         field.add(value, part.quoted)
                     else:
-                        field.split(value, self.known.get("IFS", ("",))[0])
+                        field.split(value, "".join(self.known.get("IFS", ())[:1]))
                 if len(words) > MAX_WORDS or field.size > MAX_WORD_LENGTH:
                     raise ShellError("a word that expands too far", self.line)
             field.end()
@@ -118,6 +120,9 @@ class Expander:
             return (make_word(UNKNOWN, rest.sources),)
         if operator in ("", "-", "=", "?"):
             return values or (() if name == "@" or rest.startswith("[@]") else (Word(""),))
+        self.work += sum(20 * min(len(value), 1000) for value in values)
+        if self.work > MAX_WORD_LENGTH:
+            raise ShellError("a word that expands too far", self.line)
         return tuple(_edit(value, operation, rest.sources) for value in values)
 
     def _look_up(self, name: str) -> Values | None:

@@ -5,6 +5,7 @@ The outline keeps keywords and operators, and has `wN` for the Nth word. See `le
 
 from __future__ import annotations
 
+import _thread
 import sys
 from _frozen_importlib_external import ExtensionFileLoader, PathFinder
 
@@ -35,7 +36,8 @@ def _binding(package: str) -> Any:
     name = f"{package}._binding"
     outer = PathFinder.find_spec(package)
     spec = outer and PathFinder.find_spec(name, outer.submodule_search_locations)
-    if package in sys.modules or not spec or not spec.origin:
+    # Another thread could import a stand-in.
+    if package in sys.modules or not spec or not spec.origin or _thread._count():
         return __import__(package)
     stand_ins: dict[str, Any] = {
         wanted: _Unused() for wanted in ("re", "enum", "collections") if wanted not in sys.modules
@@ -45,10 +47,14 @@ def _binding(package: str) -> Any:
         loader = ExtensionFileLoader(name, spec.origin)
         module = loader.create_module(spec)
         loader.exec_module(module)
+    except Exception:
+        # A later release may want more of those modules than a stand-in gives.
+        module = None
     finally:
-        for wanted in stand_ins:
-            del sys.modules[wanted]
-    return module
+        # Loading lists the binding too, and an ordinary import must not get this copy.
+        for wanted in (*stand_ins, name):
+            sys.modules.pop(wanted, None)
+    return module or __import__(package)
 
 
 def parse_outline(outline: str, tokens: list[Token], line: int) -> Node:

@@ -70,6 +70,7 @@ class _Outline:
         self.tokens.append(token)
 
     def _emit(self, symbol: str, state: int) -> None:
+        self.lexer.count_word()
         self.symbols.append(symbol)
         self.state = state
 

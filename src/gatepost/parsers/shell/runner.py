@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MAX_COMMANDS = 20_000
 # Characters of all words, however they came about.
 MAX_EXPANDED = 16 * 1024 * 1024
+MAX_VARIABLES = 1000
 PIPE_FOLDER = "/dev/fd/"
 # They evaluate array subscripts in their arguments, quoted or not.
 _EVALUATORS = frozenset({"let", "[[", "[", "test", "read", "unset", "printf", *DECLARATIONS})
@@ -28,8 +29,9 @@ _EVALUATORS = frozenset({"let", "[[", "[", "test", "read", "unset", "printf", *D
 class Runner:
     """`script` completes it with the compound commands."""
 
-    def __init__(self, root: str, inherited: Mapping[str, Values]) -> None:
+    def __init__(self, root: str, inherited: Mapping[str, Values], max_commands: int) -> None:
         self.root = root
+        self._max_commands = max_commands
         self.inherited = inherited
         self.commands: list[Command] = []
         # Standard output, until a pipe, a substitution or a file takes it.
@@ -69,6 +71,7 @@ class Runner:
     def simple_command(self, node: Node, scope: Scope, stdin: Word | None) -> list[Scope]:
         expander = self.expander(scope, stdin, node.tokens[0].line)
         assigned: dict[str, Values] = {}
+        arrays: dict[str, Values] = {}
         words: list[Word] = []
         named = False
         for token in node.tokens:
@@ -76,21 +79,29 @@ class Runner:
                 continue
             assignment = split_assignment(token.parts)
             if assignment and not named:
+                if len(scope.variables) + len(assigned) > MAX_VARIABLES:
+                    raise ShellError("more than 1,000 variables", token.line)
                 expander.known = {**scope.variables, **assigned}
                 assigned.update(self._assign(*assignment, expander))
                 expander.known = scope.variables
-            else:
+            elif not (assignment and words and words[0] in DECLARATIONS):
                 named = True
-                declared = assignment and words and words[0] in DECLARATIONS
-                words += [expander.joined(token.parts)] if declared else expander.fields(token.parts)
+                words += expander.fields(token.parts)
+            elif any(part.kind == "array" for part in token.parts):
+                arrays.update(self._assign(*assignment, expander))
+                words.append(Word(assignment[0].rstrip("+[")))
+            else:
+                words.append(expander.joined(token.parts))
         own = {name: values[0] if len(values) == 1 else join_words(values) for name, values in assigned.items()}
         command = Command(words, expander.line, scope.folder, scope.environment() | own, stdin, self._wrapper)
         command.assignments, command.variables = own, expander.outside
+        self._expanded += expander.work + len(scope.variables) // 4
         self.redirect(command, [token for token in node.tokens if token.operator] + node.redirects, expander)
         mark = len(self.printed)
         after = self._run(command, scope.set(expander.defaults) if expander.defaults else scope, functions=True)
         self.deliver(command, mark)
-        return after if words or not assigned else [each.set(assigned) for each in after]
+        lasting = arrays if words else assigned
+        return [each.set(lasting) for each in after] if lasting else after
 
     def redirect(self, command: Command, tokens: Iterable[Token], expander: Expander) -> None:
         command.variables = expander.outside
@@ -105,7 +116,9 @@ class Runner:
         self.commands.append(command)
         texts = (*command.words, *command.assignments.values(), *(each.target for each in command.redirects))
         self._expanded += sum(map(len, texts)) + 20 * (len(texts) + len(command.environment))
-        if len(self.commands) > MAX_COMMANDS or self._expanded > MAX_EXPANDED:
+        # Each of its paths is resolved from the folder.
+        self._expanded += 2 * len(texts) * command.folder.count("/")
+        if len(self.commands) > self._max_commands or self._expanded > MAX_EXPANDED:
             raise ShellError("more commands than can be followed", command.line)
 
     def take_printed(self, mark: int, separator: str = "") -> Word:
@@ -202,8 +215,7 @@ class Runner:
             body = self._functions[int(number)][0]
             if body in self._calling and command.stdin is not None:
                 raise ShellError("a function that pipes into itself without end", command.line)
-            entering = scope.set({key: (value,) for key, value in command.assignments.items()}, command.assignments)
-            after = self._call(body, entering.set({"@": tuple(arguments)}), command.stdin)
+            after = self._call(body, _with_prefix(scope, command).set({"@": tuple(arguments)}), command.stdin)
             # Local variables go back to what they were.
             return merge(each.set({"@": scope.variables.get("@", (Word(UNKNOWN),))}) for each in after) + [
                 each.set(scope.variables) for each in after
@@ -216,7 +228,7 @@ class Runner:
             self._evaluate_subscripts(arguments, scope, command.line)
         if name == "eval":
             command.code, command.transparent, command.own_arguments = join_words(arguments), True, []
-            return self._nested(command, command.code, scope)
+            return self._nested(command, command.code, _with_prefix(scope, command))
         changed = after_builtin(command, scope) if name else scope
         inners = unwrap(command)
         path = resolve_path(command.folder, command.script or name) if command.script or "/" in name else ""
@@ -225,7 +237,7 @@ class Runner:
             inners.append(Inner(arguments[1:] if command.script else arguments, written))
         for inner in inners:
             if name in ("source", ".") and inner.code is not None:
-                return self._nested(command, inner.code, scope)
+                return self._nested(command, inner.code, _with_prefix(scope, command))
             result = self._run_inner(command, inner, scope)
             if name in ("command", "builtin"):
                 return result
@@ -269,6 +281,11 @@ class Runner:
         del self.left_early[mark:]
         self._calling.pop()
         return merge(after)
+
+
+def _with_prefix(scope: Scope, command: Command) -> Scope:
+    """As the code of `NAME=value function`, `eval` or `source` finds it."""
+    return scope.set({name: (value,) for name, value in command.assignments.items()}, command.assignments)
 
 
 def _is_shell(text: Word, command: Command) -> bool:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     Values = tuple[Word, ...]
 
 MAX_SCOPES = 6
+# Among the variables once `set -a` has been seen.
+EXPORTS_ALL = "allexport[]"
 
 
 class Scope:
@@ -24,6 +26,8 @@ class Scope:
         self.exported = exported
 
     def set(self, variables: Mapping[str, Values], exported: Iterable[str] = ()) -> Scope:
+        if EXPORTS_ALL in self.variables:
+            exported = [*exported, *filter(str.isidentifier, variables)]
         return Scope(self.folder, {**self.variables, **variables}, self.exported.union(exported))
 
     def move(self, folder: str) -> Scope:
@@ -51,11 +55,11 @@ def merge(scopes: Iterable[Scope]) -> list[Scope]:
         if not any(map(scope.same_as, distinct)):
             distinct.append(scope)
         if len(distinct) > MAX_SCOPES:
-            distinct = [_widen(distinct)]
+            distinct = [widen(distinct)]
     return distinct
 
 
-def _widen(scopes: list[Scope]) -> Scope:
+def widen(scopes: list[Scope]) -> Scope:
     variables = {}
     for name in {name for scope in scopes for name in scope.variables}:
         seen = [scope.variables.get(name, ()) for scope in scopes]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known
 from gatepost.parsers.shell.lexer import Lexer
-from gatepost.parsers.shell.runner import Runner
-from gatepost.parsers.shell.scope import Scope, merge
+from gatepost.parsers.shell.runner import MAX_COMMANDS, Runner
+from gatepost.parsers.shell.scope import Scope, merge, widen
 from gatepost.parsers.shell.syntax import Node, ShellError
 
 TYPE_CHECKING = False
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 MAX_SCRIPT_CHARACTERS = 1024 * 1024
+_CLAUSES = ("elif_clause", "else_clause")
 
 
 class Script:
@@ -24,11 +25,17 @@ class Script:
 
 
 def parse_script(
-    text: str, folder: str, variables: Mapping[str, str] | None = None, *, root: str = "", first_line: int = 1
+    text: str,
+    folder: str,
+    variables: Mapping[str, str] | None = None,
+    *,
+    root: str = "",
+    first_line: int = 1,
+    max_commands: int = MAX_COMMANDS,
 ) -> Script:
     """`variables` are those whose values are known, such as HOME. `root` is the top of the work tree."""
     known = {name: (Word(value),) for name, value in {**(variables or {}), "PWD": folder}.items()}
-    walker = _Walker(root or folder, known)
+    walker = _Walker(root or folder, known, max_commands)
     try:
         if len(text) > MAX_SCRIPT_CHARACTERS:
             raise ShellError("more than 1 MiB of text", first_line)
@@ -46,17 +53,22 @@ def parse_script(
 
 def is_unfinished(text: str) -> bool:
     """Whether more lines are needed for it to parse."""
+    if text.endswith("\\"):
+        return True
     try:
         Lexer(text).commands()
     except (ShellError, RecursionError):
         return True
-    return text.endswith("\\")
+    return False
 
 
 def _readings(text: str) -> list[str]:
-    if "\r\n" not in text or text.count("\r\n") != text.count("\n"):
+    if "\r" not in text:
         return [text]
     clean = text.replace("\r\n", "\n")
+    if "\r" in clean or text.count("\r\n") != text.count("\n"):
+        # A terminal takes a stray CR for the end of a line, and bash takes it for a letter.
+        return [clean.replace("\r", "\n"), text]
     if "\\\n" not in clean:
         return [clean]
     # To bash a backslash before CRLF joins nothing, and the next line is a command unless it starts with an option.
@@ -118,9 +130,9 @@ class _Walker(Runner):
 
     def _conditional(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
         after: list[Scope] = []
-        clauses = [child for child in node.children if child.kind in ("elif_clause", "else_clause")]
+        clauses = [child for child in node.children if child.kind in _CLAUSES]
         for clause in (node, *clauses):
-            body = [child for child in clause.children if child not in clauses]
+            body = [child for child in clause.children if child.kind not in _CLAUSES]
             tested = self._sequence(body[: clause.conditions], scopes, stdin) or scopes
             after += self._sequence(body[clause.conditions :], tested, stdin)
             scopes = [] if clause.kind == "else_clause" else merge(scopes + tested)
@@ -143,10 +155,15 @@ class _Walker(Runner):
                 after += current
         if name:
             return after
-        # A second round sees what the first one set.
-        first = once(scopes)
-        changed = [scope for scope in first if not any(map(scope.same_as, scopes))]
-        return merge(scopes + first + (once(changed) if changed else []))
+        # A second round sees what the first one set. A third stands for all the rest: what still changes is unknown.
+        seen, entering = scopes, scopes
+        for number in range(3):
+            leaving = once([widen(seen)] if number == 2 else entering)
+            entering = [scope for scope in leaving if not any(map(scope.same_as, seen))]
+            seen = merge(seen + entering)
+            if not entering:
+                break
+        return seen
 
     def _chain(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
         pipelines: list[list[Node]] = []

@@ -10,6 +10,7 @@ _NAME_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0
 _ESCAPES = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 _HEX_WIDTHS = {"x": 2, "u": 4, "U": 8}
 _MAX_RETRIES = 50
+MAX_WRITTEN_WORDS = 50_000
 
 
 class WordReader:
@@ -21,6 +22,7 @@ class WordReader:
         self.depth = depth
         self._counted = (0, line)
         self._retries = 0
+        self._words = 0
 
     def commands(self, *, nested: bool = False) -> Node:
         raise NotImplementedError
@@ -53,8 +55,14 @@ class WordReader:
         if self.depth > MAX_DEPTH:
             raise ShellError("nesting that is too deep", self.line)
 
+    def count_word(self) -> None:
+        self._words += 1
+        if self._words > MAX_WRITTEN_WORDS:
+            raise ShellError("more than 50,000 words and operators", self.line)
+
     def word(self) -> list[Part]:
         """Empty if an operator comes next."""
+        self.count_word()
         parts: list[Part] = []
         while char := self.peek():
             last = parts[-1].text if parts and parts[-1].kind == "text" and not parts[-1].quoted else ""

@@ -33,6 +33,9 @@ WRAPPERS = {
     **dict.fromkeys(("taskset", "chrt", "direnv exec", "rustup run", "chroot"), ("", 1)),
     "env": ("-u --unset -C --chdir -S --split-string -P -a --argv0", 0),
     "exec": ("-a", 0),
+    "script": ("-c --command -t -T -O -I -B", 1),
+    # A prompt that was copied with its command.
+    "$": ("", 0),
     "time": ("-o --output -f --format", 0),
     "nice": ("-n --adjustment", 0),
     "ionice": ("-c -n -p --class --classdata", 0),
@@ -46,7 +49,8 @@ WRAPPERS = {
     "parallel": ("-j --jobs -a --arg-file -I -n -N", 0),
 }
 # Their command is whatever follows `--`.
-_AFTER_DASHES = frozenset({"gatepost fence", "gatepost try", "gatepost quarantine", "mise exec", "mise x", "op run"})
+_AFTER_DASHES = ("gatepost fence", "gatepost try", "gatepost quarantine", "mise exec", "mise x", "op run", "tox exec")
+_CMAKE_TOOLS = {"copy": "cp", "copy_if_different": "cp", "remove": "rm", "rename": "mv", "make_directory": "mkdir"}
 # Options whose value is shell text, beside the program's own work.
 _CODE_OPTIONS = {
     **dict.fromkeys(("su", "runuser", "script", "flock"), "-c --command"),
@@ -93,7 +97,7 @@ class Inner:
 def program_of(command: Command) -> str:
     """Its name, the same for every way to start Gatepost and for every version of an interpreter."""
     name = command.name.removesuffix(".exe")
-    if name == "gatepost-run":
+    if name == "gatepost-run" or name.startswith(("gatepost.cli", "gatepost.__main__", "gatepost@", "gatepost=")):
         return "gatepost"
     stem = name.rstrip("0123456789.")
     return stem if stem in ("python", "pip", "pypy", "ruby", "perl", "php", "lua", "node") else name
@@ -107,6 +111,11 @@ def unwrap(command: Command) -> list[Inner]:
         return inners + _shell(command)
     if name in ("find", "fd", "fdfind"):
         return inners + _search(command)
+    if name in ("hub", "git-commit", "git-push", "git-merge", "git-config", "git-remote", "git-update-ref"):
+        return [*inners, Inner([*map(Word, name.replace("hub", "git").split("-", 1)), *arguments])]
+    if name == "cmake" and arguments[:1] == ["-E"] and arguments[1:]:
+        command.transparent, command.own_arguments = True, []
+        return [*inners, Inner([Word(_CMAKE_TOOLS.get(arguments[1], "")) or arguments[1], *arguments[2:]])]
     if name in ("python", "pypy"):
         options = Options(arguments, "-m -c -W -X", in_order=True)
         for index, word in enumerate(arguments if options.has("-m") and not options.has("-c") else ()):
@@ -121,7 +130,9 @@ def unwrap(command: Command) -> list[Inner]:
         return inners + [Inner(code=code) for code in codes if code != "-"]
     before = GIT_OPTIONS if name == "git" else "--directory --project -C --dir --filter -F --prefix --cwd"
     subcommand = Options(arguments, before, in_order=True).operands
-    if subcommand and ((key := f"{name} {subcommand[0]}") in WRAPPERS or key in _CODE_OPTIONS or name == "git"):
+    if name == "uv" and subcommand[:2] == ["tool", "run"]:
+        name, arguments = "uvx", subcommand[2:]
+    elif subcommand and ((key := f"{name} {subcommand[0]}") in WRAPPERS or key in _CODE_OPTIONS or name == "git"):
         name, arguments = key, subcommand[1:]
     elif subcommand and key in _AFTER_DASHES:
         name = key
@@ -129,7 +140,8 @@ def unwrap(command: Command) -> list[Inner]:
         codes = Options(arguments[: arguments.index(Word("--"))] if "--" in arguments else arguments, valued).values(
             valued
         )
-        if name in WRAPPERS and Options(arguments, WRAPPERS[name][0], in_order=True).operands and name != "flock":
+        # After the wrapped command's name, the option is that command's own.
+        if name in ("npx", "npm exec") and Options(arguments, _NPX, in_order=True).operands:
             codes = []
         inners += [Inner(code=make_word(code.removeprefix("exec="), code.sources)) for code in codes]
     if name == "git bisect" and arguments[:1] == ["run"]:
@@ -153,12 +165,12 @@ def _wrapped(command: Command, name: str, arguments: list[Word]) -> list[Inner]:
     valued, skipped = WRAPPERS[name]
     options = Options(arguments, valued, in_order=True)
     words = options.operands[skipped:]
-    words = words[1:] if words[:1] in (["--"], ["-"]) else words
+    words = words[1:] if words[:1] == ["--"] or (words[:1] == ["-"] and name == "env") else words
     if name == "command" and options.has("-v -V"):
         return []
     folders = Options(command.arguments[: len(command.arguments) - len(words)], valued + " --directory")
     inner = Inner(folder=(folders.values("--chdir --directory --cwd" + " -C" * (name == "env")) or [Word(".")])[-1])
-    while words and "=" in words[0][1:] and name in ("env", "sudo", "cross-env"):
+    while words and "=" in words[0][1:] and name in ("env", "sudo", "cross-env", "$"):
         variable, _, value = words[0].partition("=")
         inner.environment[variable] = make_word(value, words[0].sources)
         words = words[1:]
@@ -170,8 +182,10 @@ def _wrapped(command: Command, name: str, arguments: list[Word]) -> list[Inner]:
     elif name in ("xargs", "parallel"):
         command.transparent = True
         return _with_input(command, options, words)
-    elif name == "flock" and words[:1] in (["-c"], ["--command"]):
+    elif name in ("flock", "script") and words and words[0].startswith("-"):
         words = []
+    elif name == "uv run" and words and (words[0] == "-" or words[0].endswith(".py") or options.has("-m --module")):
+        words = [Word("python"), *[Word("-m")] * options.has("-m --module"), *words]
     inner.words = [] if inner.code else words
     command.transparent = bool(words or split)
     editors = [Inner(code=inner.environment[key]) for key in _CODE_VARIABLES if inner.environment.get(key)]

@@ -105,8 +105,11 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
     if files.operands is None:
         return
     known = f"{files.text} {files.reads} {files.writes}".split()
-    yield from ((READ, value, False) for name, value in options.given if value and name not in known and "file" in name)
-    operands = options.operands[0 if options.has(files.instead) else files.skip :]
+    for name, value in options.given:
+        if value and name not in known and ("file" in name or "input" in name):
+            yield READ, value, False
+    stands_in = options.has(files.instead) or any(options.abbreviates(name, 4) for name in files.instead.split())
+    operands = options.operands[0 if stands_in else files.skip :]
     if program == "rg" and options.has("--files"):
         yield from ((LIST, word, False) for word in operands or [Word(".")])
         return
@@ -122,7 +125,8 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
         yield from _copies(program, operands, options, deep)
         return
     if files.last and len(operands) > 1:
-        yield WRITE, operands.pop(), False
+        # It is read too: an option that is not listed may have taken the word before it.
+        yield WRITE, operands[-1], False
     replaces = (
         program.endswith(("zip", "zip2", "xz")) and program not in ("zip", "unzip") and not options.has("-c -l -t")
     )
@@ -142,7 +146,11 @@ def _copies(program: str, operands: list[Word], options: Options, deep: bool) ->
     target = targets[0] if targets else operands.pop() if len(operands) > 1 else Word(".")
     yield WRITE, target, options.has("--delete -T")
     for source in operands:
-        yield READ, source, deep
+        # A symbolic link's text is taken from the folder that the link is in.
+        is_from_link = program == "ln" and options.has("-s --symbolic") and not options.has("-r --relative")
+        folder = target if targets else target.rpartition("/")[0]
+        moved = is_from_link and folder and source.startswith("../")
+        yield READ, f"{folder}/{source}" if moved else source, deep
         # A hard or symbolic link is a second way to write the file.
         if program == "mv" or options.has("--remove-source-files") or (program == "ln" and ".git" in source.split("/")):
             yield DELETE, source, False
@@ -171,7 +179,8 @@ def _tar(arguments: Sequence[Word]) -> Iterator[Use]:
 def _guessed(program: str, command: Command) -> Iterator[Use]:
     """For any other program, a word that could be a path is taken as read."""
     arguments = command.own_arguments
-    outputs, texts = table.OUTPUT_OPTIONS.split(), table.TEXT_OPTIONS.split()
+    outputs = f"{table.OUTPUT_OPTIONS} {table.OWN_OUTPUT_OPTIONS.get(program, '')}".split()
+    texts = table.TEXT_OPTIONS.split() + ["--prefix"] * (program == "configure")
     edits = program in table.FORMATTERS or not table.REWRITE_OPTIONS.isdisjoint(arguments)
     edits |= program in ("perl", "ruby") and any(w[:1] == "-" and "i" in w.partition(".")[0][:5] for w in arguments)
     makes = program in ("venv", "virtualenv") or arguments[:1] in (["venv"], ["new"], ["init"])
@@ -179,9 +188,17 @@ def _guessed(program: str, command: Command) -> Iterator[Use]:
         option, value = before, word
         if "=" in word and (word[0] == "-" or word.partition("=")[0].isidentifier()):
             option, value = word.partition("=")[0], Word(word.partition("=")[2])
+        elif word[:2] in outputs and word[2:].startswith(("/", ".")):
+            option, value = word[:2], Word(word[2:])
         elif word.startswith("-"):
             continue
-        if option in texts or "://" in value or value.startswith("//") or "\n" in value:
+        if (
+            option in texts
+            or option.endswith("_INSTALL_PREFIX")
+            or "://" in value
+            or value.startswith("//")
+            or "\n" in value
+        ):
             continue
         if (
             option in ("-c", "-e", "-pe", "-ne", "-pi", "-E", "-p") and any(char in value for char in " (;")

@@ -61,6 +61,8 @@ class Program:
 
     def __init__(self, command: Command) -> None:
         self.code, self.file = command.code, command.script
+        # What `python -m` names, as a path.
+        self.module = ""
         name = program_of(command)
         if name in INTERPRETERS and not command.transparent:
             self._read_arguments(command, name)
@@ -68,6 +70,12 @@ class Program:
             STANDARD_INPUT
         ):
             self.code = command.stdin
+        elif name.endswith("awk"):
+            options = Options(command.arguments, "-F -v -f")
+            self.file = next(iter(options.values("-f")), None)
+            self.code = next((w for w in options.operands[: not self.file] if w.sources and w[:1] == UNKNOWN), None)
+        elif command.wrapper and program_of(command.wrapper) == "python" and command.words:
+            self.module = command.words[0].replace(".", "/")
         elif name in ("make", "gmake"):
             self.file = next(iter(Options(command.arguments, "-f --file").values("-f --file")), None)
         if self.code is None and self.file is None and (name in SHELLS or name in INTERPRETERS):
@@ -87,6 +95,8 @@ class Program:
             self.code = join_words(codes)
         elif operands and operands[0] not in STANDARD_INPUT:
             self.file = operands[0]
+            # With -i, its input is run after the file.
+            self.code = command.stdin if name == "python" and options.has("-i") else None
         elif not options.has("--version --help --test"):
             self.code = command.stdin
 
@@ -121,7 +131,8 @@ class Origins:
         # Where the whole text is a download, its shell has been named for that.
         if hidden_name and not (command.wrapper and self.of(command.wrapper.code)):
             yield _objection(f"uses {self.of(first) or 'substituted text'} as a command's name")
-        for file in filter(None, (program.file, first if "/" in first else None)):
+        module = Word(program.module + ".py") if program.module else None
+        for file in filter(None, (program.file, module, first if "/" in first else None)):
             origin = self._files.get(resolve_path(command.folder, file)) or self.of(file)
             is_address = file is program.file and ("://" in file or file.startswith(("npm:", "jsr:")))
             origin = "a download" if is_address else origin
@@ -131,7 +142,7 @@ class Origins:
             return
         written_out = code is command.stdin or command.script is not None or ("/" in first and command.transparent)
         # A heredoc or an `echo` shows its text. Only numbers and file names may be filled in.
-        literal = all(source.name in ("echo", "printf", "cat", "tee") for source in upstream(code)) and is_known(code)
+        literal = is_known(code) and all(source.name in ("echo", "printf", "cat", "tee") for source in upstream(code))
         filled = SOME_NAME in code and UNKNOWN not in code and code.strip() != SOME_NAME
         hidden = (code.sources and not filled and not (written_out and literal)) or code.strip()[:1] == UNKNOWN
         if self.of(code) or hidden:

@@ -58,6 +58,8 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         or any(source == "/" or source.endswith(".sock") for source, _ in _mounts(options))
     ):
         yield Objection(book.PRIVILEGE, "starts a container with power over the host")
+    if any("type=registry" in word or "push=true" in word for word in options.values("-o --output")):
+        yield Objection(book.PUBLISH, "publishes")
     if names := [str(word) for word in options.values("-e --env") if "=" not in word]:
         from gatepost.rules.shell.environment import check_names
 

@@ -6,6 +6,8 @@ from gatepost.model.command import UNKNOWN
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.book import shell as book
+from gatepost.rules.shell.everyday import is_everyday
+from gatepost.rules.shell.file_programs import FILE_PROGRAMS
 from gatepost.rules.shell.patterns import subcommand_words
 from gatepost.rules.shell.place import Objection, Place, label
 
@@ -21,6 +23,7 @@ _SKIP_HOOKS = """SKIP PREK_SKIP HUSKY HUSKY_SKIP_HOOKS LEFTHOOK LEFTHOOK_EXCLUDE
     GIT_CONFIG_SYSTEM GIT_COMMON_DIR GIT_EXEC_PATH"""
 # They move the config or the state that the hooks go by, and have other uses too.
 _MOVE_HOOKS = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GIT_DIR")
+_SIGNS_OF_COMMITTING = ("commit", "push", "release", "version", "publish", "bump")
 _SKIP_GUARD = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 _LOAD_CODE = (
     "LD_PRELOAD",
@@ -43,14 +46,11 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
     yield from _reads(command, program)
     if not command.environment and not command.assignments:
         return
-    runs_hooks = program in ("git", "gh", "glab") and "".join(subcommand_words(command)[:1]) in (
-        *HOOKED_SUBCOMMANDS,
-        "pr",
-        "mr",
-    )
+    subcommand = "".join(subcommand_words(command)[:1])
+    runs_hooks = program in ("git", "gh", "glab") and subcommand in (*HOOKED_SUBCOMMANDS, "pr", "mr")
     # An exported variable stays for the agent's later commands.
     lasting = command.assignments if program in ("export", "declare", "typeset") else {}
-    for name, value in (command.environment if runs_hooks else lasting).items():
+    for name, value in (command.environment if runs_hooks or _may_commit(command) else lasting).items():
         switched_on = name in ("HUSKY", "LEFTHOOK") and value in ("1", "2", "true")
         if value and not switched_on and (name in _SKIP_HOOKS.split() or (runs_hooks and name in _MOVE_HOOKS)):
             yield Objection(book.BYPASS, f"skips the git hooks ({name})")
@@ -73,6 +73,17 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
             yield from check_source(value, place)
 
 
+def _may_commit(command: Command) -> bool:
+    """A git alias, or a script or target whose name says so."""
+    program = program_of(command)
+    if program == "git":
+        return not is_everyday(command)
+    if program in FILE_PROGRAMS or program in ("pre-commit", "pre_commit", "prek", "lefthook", "pytest"):
+        return False
+    names = " ".join([program, *(word.rpartition("/")[2] for word in subcommand_words(command)[:2])])
+    return not command.transparent and (program == "cz" or any(sign in names for sign in _SIGNS_OF_COMMITTING))
+
+
 def _reads(command: Command, program: str) -> Iterator[Objection]:
     arguments = command.own_arguments
     names = [] if program in ("test", "[", "[[") and ("-n" in arguments or "-z" in arguments) else [*command.variables]
@@ -88,6 +99,9 @@ def _reads(command: Command, program: str) -> Iterator[Objection]:
         names += operands if program == "printenv" or options.has("-p") else []
     elif program == "ps" and arguments and ("-E" in arguments or (arguments[0].isalpha() and "e" in arguments[0])):
         yield Objection(book.CREDENTIAL, "prints the variables of running programs")
+    elif program == "envsubst" and command.stdin:
+        text = "".join(char if char.isalnum() or char in "_$" else " " for char in command.stdin.replace("${", "$"))
+        names += [word[1:] for word in text.replace("$", " $").split() if word[0] == "$"]
     if names:
         yield from check_names(names)
 

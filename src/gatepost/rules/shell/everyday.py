@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import make_word
+from gatepost.model.command import SOME_NAME, make_word
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.shell.file_programs import FILE_PROGRAMS
 from gatepost.rules.shell.patterns import fits, subcommand_words
@@ -149,7 +149,7 @@ SUBCOMMANDS = {
     "goreleaser": "check build",
     "systemctl": "status show cat is-active is-enabled list-*",
     "launchctl": "list print",
-    "gatepost": "check screen explain log doctor fence try help completion quarantine/save|read|list|settings",
+    "gatepost": "approve check screen explain log doctor fence try help completion quarantine/save|read|list|settings",
 }
 # Familiar with one of these options, whatever else is given.
 _HARMLESS_WITH = {"crontab": ("-l",), "kill": ("-0", "-l"), "ansible-playbook": ("--syntax-check", "--list-tasks")}
@@ -164,6 +164,11 @@ def is_tool(name: str) -> bool:
     return name in TOOLS.split()
 
 
+def _is_own_job(word: str) -> bool:
+    """`%1` or `$!`."""
+    return word.startswith("%") or word == SOME_NAME
+
+
 def is_everyday(command: Command) -> bool:
     program = program_of(command)
     if program in FILE_PROGRAMS or is_tool(program):
@@ -171,6 +176,8 @@ def is_everyday(command: Command) -> bool:
     arguments = command.own_arguments
     if arguments in _ASKS_ABOUT_ITSELF and (program in SUBCOMMANDS or program in _RUNTIMES.split()):
         return True
+    if program == "kill" and arguments and _is_own_job(arguments[-1]):
+        return all(map(_is_own_job, arguments[arguments[0].startswith("-") :]))
     if program in _HARMLESS_WITH:
         return any(word in _HARMLESS_WITH[program] for word in arguments)
     if program not in SUBCOMMANDS:

@@ -42,13 +42,8 @@ def _each(names: str, files: Files) -> dict[str, Files]:
 
 
 _SEARCH_TEXT = """-e --regexp -A -B -C -m --max-count --include --exclude --exclude-dir --context --after-context
-    --before-context --color --colour --label"""
-_COPY = Files(
-    last=WRITE,
-    text="-S --suffix -m --mode -o -g --exclude",
-    writes="-t --target-directory",
-    recursive="-r -R -a --recursive --archive",
-)
+    --before-context --label"""
+_COPIES_BELOW = "-r -R -a --recursive --archive"
 
 # Every program here is familiar. What it does to files is all that there is to judge.
 FILE_PROGRAMS = {
@@ -82,16 +77,14 @@ FILE_PROGRAMS = {
             skip=1, instead="-e --regexp -f --file", text=_SEARCH_TEXT, reads="-f --file", recursive="-r -R --recursive"
         ),
     ),
-    **_each(
-        "rg ag ack",
-        Files(
-            skip=1,
-            instead="-e --regexp -f --file --files",
-            text=_SEARCH_TEXT + " -g --glob --iglob -t --type -T --type-not -r --replace --ignore --pre",
-            reads="-f --file",
-            recursive=True,
-        ),
+    "rg": Files(
+        skip=1,
+        instead="-e --regexp -f --file --files",
+        text=_SEARCH_TEXT + " -g --glob --iglob -t --type -T --type-not -r --replace --color --pre",
+        reads="-f --file",
+        recursive=True,
     ),
+    **_each("ag ack", Files(skip=1, instead="--match", text="-m -G --ignore --ignore-dir --match", recursive=True)),
     **_each(
         "sed gsed",
         Files(
@@ -114,7 +107,11 @@ FILE_PROGRAMS = {
         ),
     ),
     **_each("fd fdfind", Files(LIST, skip=1, text="-e -t -d -E --extension --type --exclude")),
-    **_each("cp install rsync ditto", _COPY),
+    **_each(
+        "cp install ditto",
+        Files(last=WRITE, text="-S --suffix -m --mode -o -g", writes="-t --target-directory", recursive=_COPIES_BELOW),
+    ),
+    "rsync": Files(last=WRITE, text="--exclude --include -f --filter -e --rsh", recursive=_COPIES_BELOW),
     **_each("rm unlink trash", Files(DELETE, recursive="-r -R --recursive")),
     **_each(
         "chmod chown chgrp chattr chflags setfacl",
@@ -145,6 +142,13 @@ OUTPUT_OPTIONS = """
     --target-dir --prefix --junitxml --junit-xml --basetemp --log-file --logfile --report-file --outputFile
     --cache-dir --pack-destination --install-dir --output-path -coverprofile -cpuprofile -memprofile -out -trace
 """
+OWN_OUTPUT_OPTIONS = {
+    "pip": "-t --target --root -d -w",
+    "uv": "--target",
+    "cargo": "--root",
+    "cmake": "-B",
+    "javac": "-d",
+}
 TEXT_OPTIONS = """-k -m --message --grep --exclude --ignore --ignore-pattern --ignore-path --skip --filter --format -run
     -skip -bench --testNamePattern --title --body --description --query --jq --template --base --base-href --public-path
     --base-url --root-path -ldflags --entrypoint --workdir"""

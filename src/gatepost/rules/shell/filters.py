@@ -22,11 +22,9 @@ def awk_code(command: Command) -> str | None:
     bare = "".join(code.replace('\\"', "").split('"')[::2]).replace("||", "")
     printing = [statement.partition("print")[2] for statement in bare.replace("}", ";").split(";")]
     redirects = any("|" in text or (">" in text and "?" not in text) for text in printing)
-    return (
-        code
-        if redirects or code[:1] == UNKNOWN or any(w in code for w in ("system", "getline", "ENVIRON", "@load"))
-        else None
-    )
+    packed = "".join(code.replace("\\", "").split())
+    has_powers = any(word in packed for word in ("system(", '"system"', "getline", "ENVIRON", "@load"))
+    return code if redirects or has_powers or code[:1] == UNKNOWN else None
 
 
 def check(command: Command, place: Place) -> Iterator[Objection]:
@@ -74,15 +72,15 @@ def _sed_commands(script: str) -> Iterator[tuple[str, str]]:
             at = _past(script, _past(script, at + 1, delimiter), delimiter)
             while script[at : at + 1] in ("g", "p", "i", "I", "m", "M"):
                 at += 1
-        elif letter in "aic#:btTerRwW" or (letter == UNKNOWN and len(script) == 1):
+        elif letter in ":btT":
+            at = _past(script, at, ";\n")
+        elif letter in "aic#erRwW" or (letter == UNKNOWN and len(script) == 1):
             start, at = at, _past(script, at, "\n")
-            if letter in ":btT" and ";" in script[start:at]:
-                at = script.index(";", start)
-            elif letter not in "aic#:btT":
+            if letter not in "aic#":
                 yield letter, script[start:at]
 
 
-def _past(script: str, at: int, delimiter: str) -> int:
-    while at < len(script) and script[at] != delimiter:
+def _past(script: str, at: int, delimiters: str) -> int:
+    while at < len(script) and script[at] not in delimiters:
         at += 1 + (script[at] == "\\")
     return at + 1

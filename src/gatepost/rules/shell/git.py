@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import UNKNOWN, Command, Word
+from gatepost.model.command import UNKNOWN, Command, Word, is_known, resolve_path
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import GIT_OPTIONS
 from gatepost.rules.book import shell as book
@@ -22,10 +22,11 @@ _VALUED = {
     "--trailer --cleanup --pathspec-from-file",
     **dict.fromkeys(("merge", "tag", "stash", "notes"), _MESSAGE + "-X --strategy-option"),
     **dict.fromkeys(("log", "show", "diff", "rev-list", "shortlog", "reflog", "blame", "whatchanged"), _FILTERS),
-    **dict.fromkeys(("push", "fetch", "pull", "ls-remote"), _TRANSFER),
+    **dict.fromkeys(("fetch", "pull", "ls-remote"), _TRANSFER),
+    "push": _TRANSFER + " --recurse-submodules",
     "grep": "-e -f -A -B -C -m",
     "clone": "-b --branch -c --config -o --origin -u --depth -j --filter --reference --template --separate-git-dir",
-    "config": "-f --file --blob --type --default --comment --value",
+    "config": "-f --file --blob -t --type --default --comment --value",
     "rebase": "-x --exec --onto -X",
     **dict.fromkeys(("checkout", "switch", "worktree", "init"), "-b -B -c -C --reason --template --separate-git-dir"),
     **dict.fromkeys(("archive", "format-patch"), "-o --output --output-directory --prefix --format"),
@@ -80,7 +81,7 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         yield from _transfer(call, place)
     if (
         subcommand == "checkout"
-        and _names_files(operands)
+        and _names_files(operands, command, place)
         and not options.has("-b -B --orphan --ours --theirs -t --track")
     ):
         yield Objection(book.DESTRUCTIVE, "discards uncommitted work")
@@ -88,7 +89,11 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         yield Objection(book.UNFAMILIAR, "opens files in another program")
 
 
-def _names_files(operands: list[Word]) -> bool:
+def _names_files(operands: list[Word], command: Command, place: Place) -> bool:
+    """Rather than a branch. Only the disk can tell `Makefile` from `main`, or `fix/node.js` from a file."""
+    if len(operands) == 1 and place.exists and is_known(operands[0]) and "*" not in operands[0]:
+        folder = "/".join(GitCall(command).leading.values("-C"))
+        return place.exists(resolve_path(resolve_path(command.folder, folder), operands[0]))
     suffix = operands[-1].rpartition("/")[2].rpartition(".") if operands else ("", "", "")
     return len(operands) > 1 or (bool(suffix[1]) and suffix[2].isalpha() and suffix[2] != "x")
 
@@ -117,7 +122,7 @@ def _forges_tracking_ref(call: GitCall) -> bool:
 
 def _transfer(call: GitCall, place: Place) -> Iterator[Objection]:
     operands = call.options.operands
-    target = "".join((operands or call.options.values("--repo"))[:1])
+    target = "".join(([word for word in operands if "://" in word] or operands or call.options.values("--repo"))[:1])
     pushes = call.subcommand == "push"
     if pushes and any(word.startswith(("+", ":")) for word in operands[1:]) and not call.options.has("-n --dry-run"):
         yield Objection(

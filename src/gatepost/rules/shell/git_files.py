@@ -24,6 +24,10 @@ _SHOW_CONTENT = (
     "am",
     "archive",
 )
+_WITHOUT_CONTENT = {
+    **dict.fromkeys(("show", "diff", "apply"), "--stat --name-only --name-status --numstat --quiet"),
+    "cat-file": "-e -t -s",
+}
 _CHANGE_WORK_TREE = (
     "add commit checkout switch restore reset clean merge rebase pull rm mv apply am cherry-pick revert init"
 )
@@ -49,8 +53,10 @@ def _named(call: GitCall) -> Iterator[Use]:
     yield from (
         (READ, word, False) for word in options.values(kept or "-F --file -f -t --contents --pathspec-from-file")
     )
-    names_only = options.has("--stat --name-only --name-status --numstat --quiet -l -e -t") and subcommand != "grep"
-    if (subcommand in _SHOW_CONTENT and not names_only) or (subcommand == "log" and options.has("-p -u --patch")):
+    yield from ((READ, word.rpartition(":")[2], False) for word in options.values("-L") if subcommand == "log")
+    patches = subcommand != "cat-file" and options.has("-p -u -U --patch --unified --patch-with-stat --word-diff")
+    names_only = not patches and options.has(_WITHOUT_CONTENT.get(subcommand, ""))
+    if (subcommand in _SHOW_CONTENT and not names_only) or (subcommand in ("log", "whatchanged") and patches):
         for word in operands[subcommand == "grep" and not options.has("-e -f") :]:
             # A revision may be unknown, and `:!path` leaves a path out.
             if not word.startswith((":!", ":^", ":(exclude", UNKNOWN)) and (".." not in word or "../" in word):

@@ -58,7 +58,8 @@ def check_environment(name: str, environment: Mapping[str, str], place: Place) -
     if name != "GIT_CONFIG_PARAMETERS":
         yield from _check_setting(environment[name], environment.get(name.replace("KEY", "VALUE"), UNKNOWN), place)
         return
-    for setting in environment[name].split("' '"):
+    settings = " ".join(environment[name].split())
+    for setting in settings.split("' '"):
         key, _, value = setting.replace("'", "").strip().partition("=")
         yield from _check_setting(key, value, place)
 

@@ -19,9 +19,12 @@ if TYPE_CHECKING:
 
 _STRING = r"""'([^'\n]{0,500})'|"([^"\n]{0,500})"|`([^`\n]{0,500})`"""
 _BEFORE_WRITTEN_PATH = r"(open|Path|(write|append|unlink|rm)\w{0,12}|remove|chmod|rename|>)\W{1,3}"
+_PLAIN_READ = r"""(?x) (?<![\w.])
+    (open\( ['"][\w./-]{2,200}['"] (,\ ?['"]rb?['"])? | require\( ['"]\.[\w./-]{1,200}\.json['"]) \)"""
+_PRINTS_VERSION = r"\s*import (\w+)[;\n]\s*print\(\1\.__(version|file)__\)\s*"
 _FILE_WORDS = """
-    open read_text read_bytes readFile readFileSync read file_get_contents getline Path File IO createReadStream copy
-    copyfile
+    open read_text read_bytes readFile readFileSync read file_get_contents getline Path File IO
+    createReadStream copy copyfile
 """
 _WRITE_WORDS = """
     write write_text write_bytes writeFile writeFileSync appendFile appendFileSync file_put_contents remove unlink
@@ -77,14 +80,20 @@ def check(
                 for each in screen(text)
                 if each.rule not in (book.UNPARSABLE, book.DYNAMIC_CODE) or "download" in each.phrase
             ]
+    for call in re.finditer(_PLAIN_READ, code):
+        found += judge_access(make_access(READ, re.split("['\"]", call[0])[1], command.folder), place)
     blocks = [objection for objection in found if objection.rule.verdict == BLOCK]
     yield from blocks
+    # A plain read of a file that passes is no power.
+    code = code if found else re.sub(_PLAIN_READ, "", code)
+    if re.fullmatch(_PRINTS_VERSION, code):
+        return
     powerful = uses(
         f"""
             {_FILE_WORDS.replace(" read ", " ")} {_WRITE_WORDS.replace("write ", "")} {_PROCESS_WORDS}
             {_NETWORK_WORDS} {_OTHER_POWERS}
         """,
-        names,
+        set(re.findall(r"[A-Za-z_]\w*", code)),
     )
     if not blocks and (powerful or not _only_computes(command.name, code)):
         yield Objection(book.UNFAMILIAR, "runs inline code that does more than compute and print")

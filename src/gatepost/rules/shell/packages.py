@@ -24,10 +24,11 @@ _VALUED = f"""
 """
 _PYTHON = " -r -c -i -f -t -p"
 _MORE_VALUED = {
-    "npm": " -w -p",
+    "npm": " -w",
     "npx": " -p",
     "pip": _PYTHON,
-    "uv": _PYTHON,
+    "uv": _PYTHON + " -w",
+    "uvx": " -w",
     "pipenv": " -r",
     "gem": " -v",
     "cargo": " -p",
@@ -40,7 +41,7 @@ INSTALLERS = {
     "yarn": "add|create global/add workspace/*/add",
     "deno": "add|install",
     "pip": "install|download|wheel",
-    "uv": "add pip|tool/install tool/run",
+    "uv": "add pip|tool/install",
     "pipx": "install|inject",
     **dict.fromkeys(("poetry", "pdm", "rye", "pixi", "bundle"), "add self/add global/install"),
     **dict.fromkeys(("pipenv", "gem", "cabal", "stack", "opam", "luarocks", "cpanm", "vcpkg", "asdf"), "install"),
@@ -61,14 +62,18 @@ INSTALLERS = {
 }
 # They fetch the package that they run. Those marked True prefer one that the project has.
 RUNNERS = {"npx": True, "bunx": True, "npm exec": True, "npm x": True, "bun x": True}
-RUNNERS |= dict.fromkeys(("pnpx", "uvx", "pnpm dlx", "yarn dlx", "pipx run"), False)
+RUNNERS |= dict.fromkeys(("pnpx", "uvx", "pnpm dlx", "yarn dlx", "pipx run", "uv tool"), False)
+_REMOVALS = ("uninstall", "remove", "rm", "un")
+_GATE = ("gatepost", "pre-commit", "pre_commit", "prek", "lefthook", "husky")
 
 
 def check(command: Command, place: Place) -> Iterator[Objection]:
     program = program_of(command)
-    options = Options(command.own_arguments, _VALUED + _MORE_VALUED.get(program, ""))
+    # `npm exec` takes the options of npx.
+    valued = _VALUED + _MORE_VALUED.get(program, "") + " -p" * (program == "npm" and command.transparent)
+    options = Options(command.own_arguments, valued)
     words = [word for word in options.operands if not word.startswith("+")]
-    named = options.values("--with --from --spec --git" if program in ("uv", "uvx", "pipx", "cargo") else "")
+    named = options.values("-w --with --from --spec --git" if program in ("uv", "uvx", "pipx", "cargo") else "")
     runner = program if program in RUNNERS else " ".join([program, *words[:1]])
     if runner in RUNNERS and command.transparent:
         wanted = command.arguments[len(command.own_arguments)]
@@ -88,6 +93,8 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         yield Objection(book.INSTALL, "changes where packages come from")
     if program == "go" and words[:1] == ["env"] and options.has("-w -u"):
         yield Objection(book.WRITE_OUTSIDE, "writes Go's settings outside the project")
+    if any(word in _REMOVALS for word in words[:2]) and any(_subject(word)[1].lower() in _GATE for word in words[1:]):
+        yield Objection(book.BYPASS, "removes a program that the git hooks run")
     if named:
         subjects = list(dict.fromkeys(map(_subject, named)))
         shown = listing([short("".join(name.split()[:1]), 50) for _, name in subjects], 3)

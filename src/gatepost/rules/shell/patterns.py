@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gatepost.model.command import Word
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import GIT_OPTIONS, program_of
 
@@ -9,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from gatepost.model.command import Command, Word
+    from gatepost.model.command import Command
 
 # Options that take a value and may come before the subcommand.
 _LEADING_OPTIONS = {
@@ -40,8 +41,7 @@ def matches(pattern: Sequence[str], command: Command, *, loosely: bool = False) 
     A word may be `a|b` or hold a `*`. `loosely` also allows that an option which we do not know takes a value.
     """
     arguments = command.own_arguments
-    given = {*arguments, *(name for name, _ in Options(arguments).given), *(w.partition("=")[0] for w in arguments)}
-    if any(given.isdisjoint(word.split("|")) for word in pattern if word.startswith("-")):
+    if not all(has_option(command, word.split("|")) for word in pattern if word.startswith("-")):
         return False
     wanted = [word for word in pattern if not word.startswith("-")]
     readings = [subcommand_words(command)]
@@ -50,6 +50,21 @@ def matches(pattern: Sequence[str], command: Command, *, loosely: bool = False) 
         bare = [word for before, word in pairs if word[:1] != "-" and (before[:1] != "-" or "=" in before)]
         readings.append(bare)
     return any(len(words) >= len(wanted) and all(map(fits, wanted, words)) for words in readings)
+
+
+def has_option(command: Command, names: Sequence[str]) -> bool:
+    """Whether one is given as an option: not after `--`, nor as the value of one of git's, which may be cut short."""
+    arguments = command.own_arguments
+    if "--" in arguments:
+        arguments = arguments[: arguments.index(Word("--")) + 1]
+    if program_of(command) != "git":
+        given = {*arguments, *(name for name, _ in Options(arguments).given), *(w.partition("=")[0] for w in arguments)}
+        return not given.isdisjoint(names)
+    given = {name for name, _ in Options(arguments, GIT_OPTIONS + " -o --push-option -e --exclude").given}
+    given |= {"--"} & {*arguments}
+    # `--force` is an option of its own, and no start of `--force-with-lease`.
+    starts = tuple(word for word in given if len(word) > 3 and word != "--force")
+    return any(name in given or name.startswith(starts) for name in names)
 
 
 def fits(pattern: str, word: str) -> bool:

@@ -19,6 +19,7 @@ class Place:
     """All paths are absolute, and none need exist.
 
     `resolve` is for callers with a disk: it gives the real paths that an access reaches through symlinks and globs.
+    `exists` is for those whose root is on it.
     `aliases` are other spellings of the root, and `protected` are folders that hold Gatepost's state.
     Where the root is a linked worktree, its `main_checkout` holds the same project and may be read too.
     """
@@ -38,11 +39,13 @@ class Place:
         protected: Sequence[str] = (),
         variables: Mapping[str, str] | None = None,
         resolve: Callable[[Access], Iterable[str]] | None = None,
+        exists: Callable[[str], bool] | None = None,
     ) -> None:
         self.root = resolve_path("/", root)
         self.roots = (self.root, *aliases)
         self.home = resolve_path("/", home)
-        self.main_checkout = main_checkout or _checkout_above(self.root, self.home)
+        main_checkout = main_checkout if exists else main_checkout or _checkout_above(self.root)
+        self.main_checkout = "" if main_checkout and is_within(self.home, main_checkout) else main_checkout
         self.folder = folder or self.root
         self.trusted_hosts = trusted_hosts
         self.allow = allow
@@ -51,6 +54,7 @@ class Place:
         self.protected = (*protected, f"{self.home}/.local/state/gatepost", f"{self.home}/.config/gatepost")
         self.variables = {"HOME": self.home, "TMPDIR": self.temp[0], "USER": "user", **(variables or {})}
         self.resolve = resolve
+        self.exists = exists
 
     def in_project(self, path: str) -> bool:
         return any(is_within(path, root) for root in self.roots)
@@ -92,13 +96,9 @@ def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
-def _checkout_above(root: str, home: str) -> str:
-    """The main checkout, told from the folders in which worktrees are commonly kept."""
-    for folder in ("/.worktrees/", "/.claude/worktrees/"):
-        above, found, _ = root.partition(folder)
-        if found and not is_within(home, above):
-            return above
-    return ""
+def _checkout_above(root: str) -> str:
+    """For a root that git cannot be asked about: the main checkout, told from where worktrees are commonly kept."""
+    return next((root.partition(name)[0] for name in ("/.worktrees/", "/.claude/worktrees/") if name in root), "")
 
 
 def label(word: str) -> str:

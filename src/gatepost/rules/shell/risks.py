@@ -6,7 +6,7 @@ from gatepost.model.finding import REVIEW
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.book import shell as book
 from gatepost.rules.shell.everyday import SUBCOMMANDS
-from gatepost.rules.shell.patterns import fits, matches, subcommand_words
+from gatepost.rules.shell.patterns import fits, has_option, matches, subcommand_words
 from gatepost.rules.shell.place import Objection, Place
 
 TYPE_CHECKING = False
@@ -74,6 +74,7 @@ RISKS = (
     """),
     (book.BYPASS, "does what only a person may do", """
         gatepost approve !--list
+        gatepost approve --all|--revoke
         gatepost install|uninstall
     """),
     (book.BYPASS, "removes or replaces the git hooks", """
@@ -110,7 +111,7 @@ RISKS = (
         gh|glab repo fork|create --remote|--push|--source
     """),
     (book.DESTRUCTIVE, "discards uncommitted work", """
-        git reset --hard|--har|--ha|--merge ~ git stash
+        git reset --hard|--merge ~ git stash
         git clean !-n|--dry-run ~ git clean -n
         git checkout|switch -f|--force|--discard-changes ~ git stash
         git checkout -- ~ git diff
@@ -134,7 +135,7 @@ RISKS = (
         git remote remove|rm
     """),
     (book.DESTRUCTIVE, "overwrites or deletes work on a remote", """
-        git push -f|--force|--force-with-lease|--force-w|--forc|--mirror|--delete|--del|-d|--prune ~ git push --dry-run
+        git push -f|--force|--force-with-lease|--mirror|--delete|-d|--prune ~ git push --dry-run
         gh|glab * delete|delete-asset|archive
         gh|glab repo sync --force
         gh pr close -d|--delete-branch
@@ -171,6 +172,8 @@ RISKS = (
         goreleaser release !--snapshot ~ goreleaser release --snapshot
         semantic-release|release-it|np|gh-pages
         mkdocs gh-deploy
+        rake release
+        mvn|mvnw release:*
         gh|glab release create|upload|edit
         gh|glab gist|snippet|repo create|edit|fork|rename
     """),
@@ -205,17 +208,23 @@ RISKS = (
         gh|glab repo deploy-key add
         glab ci run
     """),
+    (book.UNFAMILIAR, "changes what a name or a target runs", """
+        hash -p
+        make|gmake --eval
+    """),
 )  # fmt: skip
 
 _DRY_RUNS = ("--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true")
 # They run the project's own targets, of which only the name tells anything.
 _TARGET_RUNNERS = "make gmake just task rake mvn mvnw gradle gradlew sbt npm pnpm yarn bun mise turbo nx composer"
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun", "mise", "composer")
+_MAKES = ("make", "gmake", "just", "task", "rake")
 
 
 def check(command: Command, place: Place) -> Iterator[Objection]:
     program, arguments = program_of(command), command.own_arguments
     program = "mkfs" if program.startswith("mkfs.") else program
-    rehearsal = any(word in _DRY_RUNS for word in arguments) and "--no-dry-run" not in arguments
+    rehearsal = _is_dry_run(command)
     if program in SUBCOMMANDS and arguments[1:] == ["--help"]:
         return
     for rule, phrase, lines in RISKS:
@@ -228,10 +237,20 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
                     rule, phrase, fix=f"Try `{safer}` first, and ask the user before going on." * bool(safer)
                 )
                 break
-    if program in _TARGET_RUNNERS.split() and not rehearsal and "-n" not in arguments:
-        targets = [word.lower().lstrip(":") for word in subcommand_words(command)[:4]]
+    if program in _TARGET_RUNNERS.split() and not rehearsal and not has_option(command, ["-n"] * (program in _MAKES)):
+        targets = [word.lower().lstrip(":") for word in subcommand_words(command)]
+        # What follows a script's name is that script's own.
+        targets = targets[:4] if program in _SCRIPT_RUNNERS else targets
         if any(fits("deploy|deploy:*|deploy-*|*:deploy|publish*|*:publish", t) and "local" not in t for t in targets):
             yield Objection(book.PUBLISH, "publishes")
+
+
+def _is_dry_run(command: Command) -> bool:
+    arguments = command.own_arguments
+    if not any(word in _DRY_RUNS for word in arguments) or "--no-dry-run" in arguments:
+        return False
+    # `npm run deploy --dry-run` keeps the option for itself, and runs the script.
+    return has_option(command, _DRY_RUNS) and not (command.name == "npm" and subcommand_words(command)[:1] == ["run"])
 
 
 def is_rehearsal(command: Command) -> bool:

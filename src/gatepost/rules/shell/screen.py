@@ -27,6 +27,7 @@ _RULE_MODULES = {
     "forge": "gh glab",
     "network": "curl wget http https xh rsync",
     "containers": "docker podman nerdctl docker-compose",
+    "modes": "chmod",
     "filters": "sed gsed jq gojq yq",
     "packages": """
         npm npx pnpm pnpx yarn bun bunx deno pip pipx uv uvx poetry pdm rye pixi pipenv conda mamba micromamba cargo
@@ -111,7 +112,7 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
         from gatepost.rules.shell import inline
 
         def screen(text: str) -> list[Objection]:
-            inner = parse_script(text, command.folder, place.variables, root=place.root)
+            inner = parse_script(text, command.folder, place.variables, root=place.root, max_commands=100)
             return [objection for _, objection in objections(inner, place, depth + 1)] if depth < 2 else []
 
         return found + list(inline.check(command, code, place, screen, origins.of(command.stdin)))
@@ -128,6 +129,8 @@ def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Ob
     # A name that is not known has been blocked as dynamic code.
     if command.transparent or not is_known(name):
         return
+    if program.module and _is_own_module(program.module, command.folder, place):
+        return
     if program.file is not None and not (name in SUBCOMMANDS and is_everyday(command)):
         path = resolve_path(command.folder, program.file)
         if UNKNOWN in path or not place.in_project(path):
@@ -143,6 +146,11 @@ def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Ob
         and not (place.in_project(command.folder) or place.in_temp(command.folder))
     ):
         yield Objection(book.OUTSIDE, f"runs outside the project ({place.show(command.folder)})")
+
+
+def _is_own_module(module: str, folder: str, place: Place) -> bool:
+    paths = (f"{folder}/{above}{module}{end}" for above in ("", "src/") for end in (".py", "/__main__.py"))
+    return place.exists is not None and place.in_project(folder) and any(map(place.exists, paths))
 
 
 def _runs_tests(command: Command) -> bool:

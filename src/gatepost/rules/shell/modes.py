@@ -1,0 +1,30 @@
+"""`chmod -R` on the whole project, which reaches the git hooks. Git skips a hook that is not executable."""
+
+from __future__ import annotations
+
+from gatepost.model.command import Command, resolve_path
+from gatepost.parsers.shell.options import Options
+from gatepost.rules.book import shell as book
+from gatepost.rules.shell.place import Objection, Place
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def check(command: Command, place: Place) -> Iterator[Objection]:
+    arguments = command.arguments
+    reaches_root = any(resolve_path(command.folder, word) in place.roots for word in arguments)
+    if reaches_root and Options(arguments).has("-R --recursive") and any(map(_takes_execution_away, arguments)):
+        yield Objection(book.BYPASS, "switches the git hooks off with the rest of the project's programs")
+
+
+def _takes_execution_away(mode: str) -> bool:
+    if mode.isdigit():
+        return mode[-3:][0] in "0246"
+    owners = [
+        clause.lstrip("ugoa")
+        for clause in mode.lower().split(",")
+        if clause.lstrip("go")[:1] in "ua" or clause[:1] in "-="
+    ]
+    return any((clause[:1] == "-" and "x" in clause) or (clause[:1] == "=" and "x" not in clause) for clause in owners)
