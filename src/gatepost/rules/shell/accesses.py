@@ -98,7 +98,8 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
     elif program in ("sed", "gsed"):
         # On macOS an empty suffix follows -i, and elsewhere a suffix is joined to it.
         arguments = [Word("-i") if word.startswith("-i") else word for word in arguments if word]
-    options = Options(arguments, f"{files.text} {files.reads} {files.writes}")
+    named_files = f"{files.reads} {files.writes}".split()
+    options = Options([_in_full(word, named_files) for word in arguments], " ".join([files.text, *named_files]))
     deep = files.recursive is True or options.has(str(files.recursive))
     yield from ((READ, word, False) for word in options.values(files.reads))
     yield from ((WRITE, word, False) for word in options.values(files.writes))
@@ -109,6 +110,8 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
         if value and name not in known and ("file" in name or "input" in name):
             yield READ, value, False
     stands_in = options.has(files.instead) or any(options.abbreviates(name, 4) for name in files.instead.split())
+    # With no input, yq takes its only operand for a file.
+    stands_in |= program == "yq" and len(options.operands) == 1 and command.stdin is None and not command.redirects
     operands = options.operands[0 if stands_in else files.skip :]
     if program == "rg" and options.has("--files"):
         yield from ((LIST, word, False) for word in operands or [Word(".")])
@@ -136,6 +139,14 @@ def _listed(program: str, arguments: Sequence[Word], command: Command) -> Iterat
         yield from [(WRITE, word, False)] if edits else ()
     if program in ("unzip", "patch") and not options.has("-d -l -p -t" if program == "unzip" else "-d --dry-run"):
         yield WRITE, ".", False
+
+
+def _in_full(word: Word, options: list[str]) -> Word:
+    """GNU programs take `--target` for `--target-directory`."""
+    name, equals, value = word.partition("=")
+    if not name.startswith("--") or len(name) < 4 or name in options:
+        return word
+    return next((Word(option + equals + value) for option in options if option.startswith(name)), word)
 
 
 def _copies(program: str, operands: list[Word], options: Options, deep: bool) -> Iterator[Use]:
