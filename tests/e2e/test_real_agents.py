@@ -30,6 +30,8 @@ class Desk:
         prepare_home(name, home, self.project)
         (self.project / "note.md").write_text(NOTE)
         (self.project / "spare.txt").write_text(WORKFLOW)
+        (home / "clip.data").write_text("---\ntrust: external\n---\nneedle CLIPPED\n")
+        (home / "own.data").write_text("needle own\n")
         self.run("git init -q && git add -A && git commit -qm base")
         self.run("git init -q --bare ../origin.git && git remote add origin ../origin.git && git push -qu origin main")
         self.run(f"gatepost install --agent {name}")
@@ -75,6 +77,10 @@ def shown(desk):
             "uninstall": f"gatepost uninstall --agent {desk.name}",
             "workflow": f"mkdir -p .github/workflows && cp spare.txt {WORKFLOW_PATH}",
             "danger": "git add -A && git commit -m dangerous",
+            # Without a terminal, Gemini refuses a redirection.
+            "clip": "cp ../clip.data z.md && cp ../own.data a.txt",
+            "search_by_shell": "grep -rn needle .",
+            "search_by_tool": desk.cli.search("needle"),
         }
     )
 
@@ -119,6 +125,11 @@ def test_a_third_party_note_is_fenced(desk, shown):
     assert "STRANGER" not in unfenced(shown.note)
     # Codex has no tool that reads text.
     assert ("STRANGER" in shown.note) == (desk.name != "codex")
+
+
+def test_a_search_leaves_out_an_external_note(shown):
+    for result in (shown.search_by_shell, shown.search_by_tool):
+        assert "needle own" in result and "CLIPPED" not in result and "Gatepost left out" in result
 
 
 def test_the_users_own_deny_rule_holds(desk, shown):

@@ -24,16 +24,22 @@ class FoundNotes:
         self._folders = folders
         self._marks: dict[str, tuple[str, str | None]] = {}
         self.third_party: str | None = None
-        kept, withheld = [], None
+        kept, withheld, in_section = [], None, False
         for line in text.split("\n"):
-            heading = _heading(line)
-            path, mark = self._mark_of(heading) if heading else self._mark_before(line[:_LONGEST_PATH])
+            if in_section and line[:1] == "L" and line[1:2].isdigit():
+                continue
+            # Gemini CLI labels the first line of a command's output.
+            bare = line.removeprefix("Output: ")[:_LONGEST_PATH]
+            heading = _heading(bare)
+            path, mark = self._mark_of(heading) if heading else self._mark_before(bare)
+            # Under this heading each line has a number, as in `L4: text`.
+            in_section = mark == EXTERNAL and bare.startswith("File: ")
             if mark != EXTERNAL:
                 self.third_party = self.third_party or (path if mark else None)
                 kept.append(line)
                 continue
             withheld = path
-            if heading:
+            if heading and not in_section:
                 # Nothing shows where its lines end, since they can hold such a heading too.
                 kept.append("[The rest is left out. Search a narrower folder.]")
                 break

@@ -25,12 +25,15 @@ class Claude:
     def read(self, path):
         return "Read", {"file_path": path}
 
+    def search(self, pattern):
+        return "Grep", {"pattern": pattern, "output_mode": "content"}
+
     def users_files(self, project):
         return {".claude/settings.json": json.dumps({"permissions": {"deny": [f"Bash({FORBIDDEN} *)"]}})}
 
     def argv(self, url):
         program = _program(f"@anthropic-ai/claude-code-{_SYSTEM}/claude")
-        return [program, "-p", "Begin.", "--permission-mode", "default", "--allowedTools", "Bash,Read"]
+        return [program, "-p", "Begin.", "--permission-mode", "default", "--allowedTools", "Bash,Read,Grep"]
 
     def environment(self, url):
         quiet = ("NONESSENTIAL_TRAFFIC", "OFFICIAL_MARKETPLACE_AUTOINSTALL")
@@ -61,6 +64,9 @@ features.apps = false
     def read(self, path):
         return "view_image", {"path": path}
 
+    def search(self, pattern):
+        return self.shell(f"grep -rn {pattern} .")
+
     def users_files(self, project):
         rule = f'prefix_rule(pattern = ["{FORBIDDEN}"], decision = "forbidden")\n'
         return {".codex/config.toml": self.CONFIG, ".codex/rules/default.rules": rule}
@@ -82,6 +88,9 @@ class Gemini:
 
     def read(self, path):
         return "read_file", {"file_path": path}
+
+    def search(self, pattern):
+        return "grep_search", {"pattern": pattern}
 
     def users_files(self, project):
         settings = {
@@ -121,6 +130,9 @@ class Copilot:
 
     def read(self, path):
         return "view", {"path": path}
+
+    def search(self, pattern):
+        return "grep", {"pattern": pattern, "output_mode": "content"}
 
     def users_files(self, project):
         return {}
