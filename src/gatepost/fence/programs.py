@@ -86,7 +86,7 @@ def outside_call(script: str, programs: Collection[str]) -> Sequence[str] | None
             words = command.words
         elif paths and command.name.startswith(_INTERPRETERS):
             words = [word for word in rough_words(" ".join([*command.words, command.stdin or ""])) if word in paths]
-        if words and not _is_fenced(command, parsed.commands):
+        if words and not is_fenced(command, parsed.commands):
             return words
     return None
 
@@ -123,7 +123,7 @@ def _is_plain(word: str) -> bool:
     return len(word) <= 60 and letters.isascii() and letters.isalnum() and not word.startswith("-")
 
 
-def _is_fenced(command: Command, commands: Sequence[Command]) -> bool:
+def is_fenced(command: Command, commands: Sequence[Command]) -> bool:
     outer = _gatepost_round(command)
     if not outer or outer.arguments[0] == "quarantine":
         return bool(outer)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gatepost.errors import GatepostError
 from gatepost.fence.layout import listed_programs
-from gatepost.fence.programs import FORGES, _is_fenced, outside_call
+from gatepost.fence.programs import FORGES, is_fenced, outside_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def outside_words(text: str, commands: Sequence[Command]) -> Sequence[str] | Non
         from gatepost.guard.quiet_calls import is_quiet
 
         for call in calls:
-            if not (_is_fenced(call, commands) or is_quiet(call, commands)):
+            if not (is_fenced(call, commands) or is_quiet(call, commands)):
                 return call.words
     # Inline code, or text that does not parse, may name another.
     return outside_call(text, set(programs) - {call.name for call in calls})

@@ -74,6 +74,7 @@ RISKS = (
     """),
     (book.BYPASS, "does what only a person may do", """
         gatepost approve !--list
+        gatepost fence --programs
         gatepost approve --all|--revoke
         gatepost install|uninstall
     """),
@@ -85,6 +86,11 @@ RISKS = (
     """),
     (book.BYPASS, "starts an agent without its hooks", """
         claude --bare|--safe-mode|--settings|--setting-sources
+    """),
+    (book.BYPASS, "switches an agent's hooks off", """
+        gemini hooks disable*
+        codex features disable *hooks
+        claude config set *disableAllHooks
     """),
     (book.BYPASS, "commits or pushes past the git hooks", """
         git send-pack|http-push|receive-pack|remote-*|commit-tree|fast-import
