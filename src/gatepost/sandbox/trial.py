@@ -43,15 +43,26 @@ def run_trial(repository: Repository, tree: PatchedTree, command: list[str], say
             options = isolation.bubblewrap_options(copy, [home, temp], root, Path(repository.common_dir), command[0])
             words = [bubblewrap, *options, "--chdir", str(here), *words]
         say(_BUBBLEWRAP if bubblewrap else _PLAIN)
-        process = subprocess.Popen(words, cwd=here, env=isolation.environment(home, temp), start_new_session=True)
-        try:
-            status = process.wait()
-        finally:
-            # Whatever the command left running would write on into the copy.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        status = _run_to_the_end(words, here, isolation.environment(home, temp))
     return status if status >= 0 else 128 - status
+
+
+def _run_to_the_end(words: list[str], folder: Path, environment: dict[str, str]) -> int:
+    # A stop must wait until there is a process to kill.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+
+    def unblock() -> None:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    process = subprocess.Popen(words, cwd=folder, env=environment, start_new_session=True, preexec_fn=unblock)
+    try:
+        unblock()
+        return process.wait()
+    finally:
+        # Whatever the command left running would write on into the copy.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
 @contextmanager
