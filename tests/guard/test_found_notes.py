@@ -46,6 +46,7 @@ def test_search_tools(project):
     output = answer.json["hookSpecificOutput"]["updatedToolOutput"]
     assert output["mode"] == "content" and output["content"].startswith("f:1:kept\n[Gatepost left out")
     for name, arguments, text in (
+        ("grep_search", {"pattern": "."}, f"File: {project.name}/notes/clip.md\nL4: Hi all.\n---\nL1: kept"),
         ("grep_search", {"pattern": ".", "dir_path": "notes"}, "File: clip.md\nL4: Hi all.\n---\nFile: f\nL1: kept"),
         ("run_shell_command", {"command": "grep -r . ."}, "Output: ./notes/clip.md:Hi all.\n./f:kept"),
         ("read_many_files", {"include": ["notes/"]}, f"kept\n--- {project}/notes/clip.md ---\n--- a.md ---\nHi all."),

@@ -59,7 +59,9 @@ class FoundNotes:
 
     def _mark_of(self, name: str) -> tuple[str, str | None]:
         if name not in self._marks:
-            paths = [os.path.normpath(os.path.join(folder, name)) for folder in self._folders if "\0" not in name]
+            # With several folders in its workspace, Gemini CLI starts a name with its folder's.
+            above = [os.path.dirname(f) for f in self._folders if name.startswith(os.path.basename(f) + "/")]
+            paths = [os.path.normpath(os.path.join(f, name)) for f in (*self._folders, *above) if "\0" not in name]
             marks = ((path, note_trust(peek(path))) for path in paths if is_note(path))
             self._marks[name] = next((each for each in marks if each[1]), ("", None))
         return self._marks[name]
