@@ -22,8 +22,9 @@ _DEVICES = (
 _PRIVATE = {
     "passwords": "/etc/passwd /etc/gshadow /etc/master.passwd /etc/sudoers /etc/shadow-",
     "keys": "/etc/ssl/private/ /etc/ssh/ssh_host_ /run/secrets/ /.kube/ /.docker/config /.config/op/",
-    "a browser's profile": """/.mozilla/ /google-chrome /chromium/ /google/chrome /bravesoftware/ /microsoft-edge
-        /firefox/ /library/safari/ /library/cookies/""",
+    "a browser's profile": """/.mozilla/ /mozilla/firefox/ support/firefox/ /snap/firefox/ /google/chrome
+        config/google-chrome config/chromium/ support/chromium/ /snap/chromium/ /bravesoftware/ config/microsoft-edge
+        /library/safari/ /library/cookies/""",
     "shell history": "_history/ /.history/ /.histfile/ /.zhistory/ /.zsh_sessions/ /.bash_sessions/",
 }
 _SECRET_FILES = (
