@@ -123,3 +123,18 @@ def test_a_terminal_that_cannot_show_a_name(repo):
     repo.stage({"café.txt": github_token()})
     done = repo.gatepost("check", env={"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 3 and "caf\\xe9.txt" in done.stdout
+
+
+def test_a_long_range_blames_the_first_commit_and_keeps_the_order_of_history(repo):
+    start = repo.git("rev-parse", "HEAD")
+    first = repo.commit({"z.txt": github_token(1), **{f"d/{number}": "1" for number in range(150)}})
+    second = repo.commit({"a.txt": github_token(2), "z.txt": None, **{f"d/{number}": "2" for number in range(150)}})
+    repo.commit({"z.txt": github_token(1)})
+    third = repo.commit({"requirements.txt": "left-pad==1\n"}, f"Use {github_token(3)}")
+    found = [(f["rule"], f["path"], f["commit"]) for f in repo.check("--range", f"{start}..")["findings"]]
+    assert found == [
+        ("credential.token", "z.txt", first),
+        ("credential.token", "a.txt", second),
+        ("credential.token", None, third),
+        ("deps.changed", "requirements.txt", third),
+    ]

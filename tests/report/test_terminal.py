@@ -53,7 +53,7 @@ def test_plain_text():
 def test_progress_shows_only_on_a_long_scan_at_a_terminal(monkeypatch, capsys):
     def scan():
         with progress.Progress("commits", 2000) as counter:
-            counter.step(1000)
+            counter.reach(1000)
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 60)
     assert at_terminal(monkeypatch, "stderr", scan) == ""

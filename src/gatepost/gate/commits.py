@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator
 
+    from gatepost.gate.entries import Job
     from gatepost.gate.session import Gate
     from gatepost.git.entries import Entry
     from gatepost.git.history import Graph
@@ -30,14 +31,30 @@ def judge_commits(gate: Gate, graph: Graph, tips: Collection[str], earlier: Coll
     entries = commit_entries(gate.repository, list(graph))
     recent = {commit: parents for commit, parents in graph.items() if commit not in earlier}
     old = [commit for commit in graph if commit in earlier]
-    findings = []
-    for commits, scopes in ((old, (SECRET,)), (list(recent), _EACH_COMMIT)):
-        if commits:
-            findings += judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes)
-            findings += judge_messages(gate, read_commits(gate.repository, commits), scopes)
-    for tip in dict.fromkeys(tips):
-        if tip in recent:
-            findings += _judge_net_change(gate, recent, tip, entries, findings)
+    dependencies = gate.engine((DEPENDENCY,))
+    makers = {(e.path, e.new and e.new[1]): c for c in recent for e in entries[c] if dependencies.watches(e.path)}
+    has_merges = any(len(parents) > 1 for parents in recent.values())
+    nets = {tip: net_entries(gate.repository, recent, tip) for tip in tips if tip in recent and (makers or has_merges)}
+
+    def judge_dependencies() -> list[Finding]:
+        found = [finding for tip, net in nets.items() for finding in _judge_watched(gate, net, (DEPENDENCY,), tip)]
+        for finding in found:
+            finding.commit = makers.get((finding.path or "", finding.blobs[1]))
+        return found
+
+    def judge_each(commits: Collection[str], scopes: Collection[str], *beside: Job) -> list[Finding]:
+        def messages() -> list[Finding]:
+            return list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
+
+        groups = [(commit, entries[commit]) for commit in commits]
+        return judge_groups(gate, groups, scopes, beside=[messages, *beside]) if commits else []
+
+    findings = judge_each(old, (SECRET,)) + judge_each(recent, _EACH_COMMIT, judge_dependencies)
+    for tip, net in nets.items() if has_merges else ():
+        # A merge that discards one side's edit adds nothing to its parents, yet it undoes that edit.
+        explained = {(finding.path, mark) for finding in findings for mark in finding.marks}
+        undone = _judge_watched(gate, _touched_by_merges(net, recent, entries), (EDIT,), tip)
+        findings += [f for f in undone if any((f.path, mark) not in explained for mark in f.marks)]
     outcome = Outcome(findings, commits=len(graph), files=sum(map(len, entries.values())))
     if not graph.keys().isdisjoint(gate.repository.shallow_commits()):
         outcome.notes.append("This clone is shallow, so every file of its oldest commit counts as added.")
@@ -51,26 +68,6 @@ def judge_messages(gate: Gate, records: Iterable[GitObject], scopes: Collection[
         for finding in gate.judge([message], [scope for scope in scopes if scope in (SECRET, INHERENT)]):
             finding.message = f"In the {record.kind} message: {finding.message}"
             yield finding
-
-
-def _judge_net_change(
-    gate: Gate, graph: Graph, tip: str, entries: dict[str, list[Entry]], found: list[Finding]
-) -> list[Finding]:
-    dependencies = gate.engine((DEPENDENCY,))
-    has_merges = any(len(parents) > 1 for parents in graph.values())
-    makers = {(e.path, e.new and e.new[1]): c for c in graph for e in entries[c] if dependencies.watches(e.path)}
-    if not makers and not has_merges:
-        return []
-    net = net_entries(gate.repository, graph, tip)
-    findings = _judge_watched(gate, net, (DEPENDENCY,), tip)
-    for finding in findings:
-        finding.commit = makers.get((finding.path or "", finding.blobs[1]))
-    if has_merges:
-        # A merge that discards one side's edit adds nothing to its parents, yet it undoes that edit.
-        explained = {(finding.path, mark) for finding in found for mark in finding.marks}
-        undone = _judge_watched(gate, _touched_by_merges(net, graph, entries), (EDIT,), tip)
-        findings += [f for f in undone if any((f.path, mark) not in explained for mark in f.marks)]
-    return findings
 
 
 def _touched_by_merges(net: list[Entry], graph: Graph, entries: dict[str, list[Entry]]) -> list[Entry]:

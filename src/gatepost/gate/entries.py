@@ -6,11 +6,13 @@ from gatepost.git.changes import Batch, change_sets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Callable, Collection, Sequence
 
     from gatepost.gate.session import Gate
     from gatepost.git.entries import Entry
     from gatepost.model.finding import Finding
+
+    Job = Callable[[], list[Finding]]
 
 # Below this many files, a second process costs more than it saves.
 _WORTH_SHARING = 200
@@ -23,44 +25,34 @@ def judge_entries(gate: Gate, entries: list[Entry], scopes: Collection[str], tre
 
 
 def judge_groups(
-    gate: Gate, groups: Sequence[tuple[str | None, list[Entry]]], scopes: Collection[str], tree: str | None = None
+    gate: Gate,
+    groups: Sequence[tuple[str | None, list[Entry]]],
+    scopes: Collection[str],
+    tree: str | None = None,
+    beside: Sequence[Job] = (),
 ) -> list[Finding]:
-    """Each group is a commit, or None, and its entries. The findings are under the policy, approved or not."""
-    batches = [Batch(commit, entries) for commit, entries in groups]
-    files = sum(len(batch.entries) for batch in batches)
-    if files < _WORTH_SHARING:
-        return gate.judge(change_sets(gate.repository, batches, tree), scopes)
-    from gatepost.gate.sharing import MAX_PARTS, shared_out
-    from gatepost.report.progress import Progress
+    """Each group is a commit, or None, and its entries. The findings are under the policy, approved or not.
 
-    size = max(_FILES_IN_A_PART, files // MAX_PARTS + 1)
-    parts = _in_parts(batches, size)
+    Those of the jobs `beside`, which are done meanwhile, come last.
+    """
+    batches = [Batch(commit, entries) for commit, entries in groups]
+
+    def judging(part: list[Batch]) -> Job:
+        return lambda: gate.judge(change_sets(gate.repository, part, tree), scopes)
+
+    if sum(len(batch.entries) for batch in batches) < _WORTH_SHARING:
+        return [finding for job in (judging(batches), *beside) for finding in job()]
+    from gatepost.gate.sharing import shared_out
+
+    # One process takes all the versions of a file in turn, so that each is read and parsed once.
+    pieces = [batch.piece(entry) for batch in batches for entry in batch.entries]
+    pieces.sort(key=lambda piece: piece.entries[0].path)
     # What every process needs is made once, before there are several.
     gate.engine(scopes)
     _ = gate.repository.config
-    with Progress("files", files) as progress:
-        reached = 0
-
-        def judge(part: int) -> list[Finding]:
-            nonlocal reached
-            progress.step(max(0, part * size - reached))
-            reached = max(reached, part * size)
-            return gate.judge(change_sets(gate.repository, parts[part], tree), scopes)
-
-        return shared_out(gate.repository, len(parts), judge)
-
-
-def _in_parts(batches: list[Batch], size: int) -> list[list[Batch]]:
-    parts: list[list[Batch]] = []
-    room = 0
-    for batch in batches:
-        start = 0
-        while start < len(batch.entries):
-            if room == 0:
-                parts.append([])
-                room = size
-            piece = batch.piece(start, start + room)
-            parts[-1].append(piece)
-            start += len(piece.entries)
-            room -= len(piece.entries)
-    return parts
+    parts = [pieces[start : start + _FILES_IN_A_PART] for start in range(0, len(pieces), _FILES_IN_A_PART)]
+    # The jobs beside may be long ones, so they start first.
+    results = shared_out(gate.repository, [*beside, *map(judging, parts)], len(pieces))
+    places = {batch.commit: place for place, batch in enumerate(batches)}
+    findings = sorted((f for found in results[len(beside) :] for f in found), key=lambda f: places[f.commit])
+    return findings + [finding for found in results[: len(beside)] for finding in found]

@@ -6,16 +6,18 @@ import marshal
 import os
 
 from gatepost.model.finding import Finding
+from gatepost.report.progress import Progress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator, Sequence
     from typing import NoReturn
 
+    from gatepost.gate.entries import Job
     from gatepost.git.repository import Repository
 
-# Parts are numbered with one byte.
-MAX_PARTS = 256
+# A ticket is one byte in a pipe, and stands for its share of the jobs.
+_TICKETS = 256
 _MAX_WORKERS = 4
 
 
@@ -24,29 +26,33 @@ def workers() -> int:
     return min(cores, _MAX_WORKERS)
 
 
-def shared_out(repository: Repository, parts: int, judge: Callable[[int], list[Finding]]) -> list[Finding]:
-    """The findings of parts 0 to `parts` - 1, in that order. Each process takes the next part that is free."""
+def shared_out(repository: Repository, jobs: Sequence[Job], files: int) -> list[list[Finding]]:
+    """The findings of each job. Each process takes the next jobs that are free. `files` is for showing progress."""
     queue, filler = os.pipe()
-    os.write(filler, bytes(range(parts)))
+    os.write(filler, bytes(range(_TICKETS)))
     os.close(filler)
-    helpers = [_start_helper(repository, queue, judge) for _ in range(min(workers(), parts) - 1)]
-    done = {part: judge(part) for part in _taken(queue)}
+    helpers = [_start_helper(repository, queue, jobs) for _ in range(min(workers(), len(jobs)) - 1)]
+    done = {}
+    with Progress("files", files) as progress:
+        for number in _taken(queue, len(jobs)):
+            progress.reach(files * number // len(jobs))
+            done[number] = jobs[number]()
     for process, results in filter(None, helpers):
         with open(results, "rb") as pipe:
             data = pipe.read()
         if os.waitpid(process, 0)[1] == 0:
-            done |= {part: list(map(_restored, records)) for part, records in marshal.loads(data).items()}
+            done |= {number: list(map(_restored, records)) for number, records in marshal.loads(data).items()}
     os.close(queue)
-    # A part that a helper failed at is done again here, so that its error is raised and nothing is skipped.
-    return [finding for part in range(parts) for finding in (done[part] if part in done else judge(part))]
+    # A job that a helper failed at is done again here, so that its error is raised and nothing is skipped.
+    return [done[number] if number in done else job() for number, job in enumerate(jobs)]
 
 
-def _taken(queue: int) -> Iterator[int]:
-    while part := os.read(queue, 1):
-        yield part[0]
+def _taken(queue: int, jobs: int) -> Iterator[int]:
+    while ticket := os.read(queue, 1):
+        yield from range(jobs * ticket[0] // _TICKETS, jobs * (ticket[0] + 1) // _TICKETS)
 
 
-def _start_helper(repository: Repository, queue: int, judge: Callable[[int], list[Finding]]) -> tuple[int, int] | None:
+def _start_helper(repository: Repository, queue: int, jobs: Sequence[Job]) -> tuple[int, int] | None:
     results, sink = os.pipe()
     try:
         process = os.fork()
@@ -54,18 +60,18 @@ def _start_helper(repository: Repository, queue: int, judge: Callable[[int], lis
         return None
     if process == 0:
         os.close(results)
-        _help(repository, queue, sink, judge)
+        _help(repository, queue, sink, jobs)
     os.close(sink)
     return process, results
 
 
-def _help(repository: Repository, queue: int, sink: int, judge: Callable[[int], list[Finding]]) -> NoReturn:
+def _help(repository: Repository, queue: int, sink: int, jobs: Sequence[Job]) -> NoReturn:
     try:
         # Whoever reads our output must not wait for a helper that outlives a failed run.
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         repository.objects.disown()
-        done = {part: [vars(finding) for finding in judge(part)] for part in _taken(queue)}
+        done = {number: [vars(finding) for finding in jobs[number]()] for number in _taken(queue, len(jobs))}
         with open(sink, "wb") as pipe:
             marshal.dump(done, pipe)
         os._exit(0)

@@ -23,13 +23,14 @@ _KEPT_BYTES = 48 * 1024 * 1024
 class Batch:
     """Entries to judge, with all of their commit's for rules to look up."""
 
-    def __init__(self, commit: str | None, entries: list[Entry], by_path: dict[str, Entry] | None = None) -> None:
+    def __init__(self, commit: str | None, entries: list[Entry], whole: Batch | None = None) -> None:
         self.commit = commit
         self.entries = entries
-        self.by_path = by_path or {entry.path: entry for entry in entries}
+        self.by_path: dict[str, Entry] = whole.by_path if whole else {entry.path: entry for entry in entries}
+        self.removed: list[str] = whole.removed if whole else [entry.path for entry in entries if entry.new is None]
 
-    def piece(self, start: int, end: int) -> Batch:
-        return Batch(self.commit, self.entries[start:end], self.by_path)
+    def piece(self, entry: Entry) -> Batch:
+        return Batch(self.commit, [entry], self)
 
 
 def change_sets(repository: Repository, batches: Sequence[Batch], tree: str | None = None) -> Iterator[ChangeSet]:
@@ -84,6 +85,7 @@ class _StoredChanges(ChangeSet):
         self.commit = batch.commit
         self._repository = repository
         self._entries = batch.by_path
+        self._removed = batch.removed
         self._order = batch.entries
         self._take = take
         if tree:
@@ -94,7 +96,7 @@ class _StoredChanges(ChangeSet):
         return self._entries.keys()
 
     def removed_paths(self) -> list[str]:
-        return [path for path, entry in self._entries.items() if entry.new is None]
+        return self._removed
 
     def to_judge(self) -> Iterator[Change]:
         return (self._load(entry, self._take) for entry in self._order)

@@ -24,30 +24,40 @@ class Excerpt:
         self.whole = whole
         self.binary = binary
         self.data = whole
+        # The lines from the first edit to the last, in the first earlier version and now.
+        self.span_before, self.span = b"", whole
+        self._start = 0
+        self._fresh: set[bytes] | None = None
         self._numbers: list[int] | None = None
         self._counted = (0, 0)
         if earlier:
             start, end = _differing_span(earlier[0], whole)
-            first = whole.count(b"\n", 0, start) + 1
-            lines = whole[start:end].split(b"\n") if end > start else []
-            fresh = set(lines)
-            fresh.difference_update(earlier[0][start : len(earlier[0]) - len(whole) + end].split(b"\n"))
-            for version in earlier[1:]:
-                fresh.difference_update(version.split(b"\n"))
-            self._numbers = [number for number, line in enumerate(lines, first) if line in fresh]
-            self.data = b"\n".join([line for line in lines if line in fresh])
+            self._start, self.span = start, whole[start:end]
+            self.span_before = earlier[0][start : len(earlier[0]) - len(whole) + end]
+            lines = self.span.split(b"\n") if self.span else []
+            self._fresh = set(lines)
+            for version in (self.span_before, *earlier[1:]):
+                self._fresh.difference_update(version.split(b"\n"))
+            self.data = b"\n".join(filter(self._fresh.__contains__, lines))
 
     def line_at(self, offset: int) -> int:
         """The file's line number for an offset into `data`. Rising offsets cost one pass in all."""
         since, index = self._counted if offset >= self._counted[0] else (0, 0)
         index += self.data.count(b"\n", since, offset)
         self._counted = (offset, index)
-        return index + 1 if self._numbers is None else self._numbers[index]
+        return index + 1 if self._fresh is None else self._line_numbers()[index]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         if self.data:
             lines = self.data.decode("utf-8", "replace").split("\n")
-            yield from zip(self._numbers or range(1, len(lines) + 1), lines, strict=True)
+            yield from zip(self._line_numbers() or range(1, len(lines) + 1), lines, strict=True)
+
+    def _line_numbers(self) -> list[int]:
+        if self._numbers is None:
+            first = self.whole.count(b"\n", 0, self._start) + 1
+            lines = enumerate(self.span.split(b"\n"), first)
+            self._numbers = [number for number, line in lines if line in self._fresh] if self._fresh else []
+        return self._numbers
 
 
 class Change:
@@ -126,16 +136,16 @@ class Change:
         """False for a merge result that git could have made alone: no line of its own, none lost or moved."""
         if self.new is None or len(self.parents) < 2 or self.old_mode != self.new_mode or self.oversize:
             return True
-        from itertools import pairwise
+        from itertools import chain, pairwise
 
-        versions = [as_utf8(data).split(b"\n") for data in (self.new, *self.parents)]
-        result, *parents = map(_tally, versions)
+        lines, *parents = (as_utf8(data).split(b"\n") for data in (self.new, *self.parents))
+        result, available = _tally(lines), _tally(chain(*parents))
         shared = set(parents[0]).intersection(*parents[1:])
-        neighbours, *earlier = (set(pairwise(lines)) for lines in versions)
+        new_neighbours = set(pairwise(lines)).difference(*map(pairwise, parents))
         return (
-            any(n > sum(parent.get(line, 0) for parent in parents) for line, n in result.items())
+            any(map(int.__gt__, result.values(), map(available.__getitem__, result)))
             or not shared <= result.keys()
-            or any(shared.issuperset(pair) and all(pair) for pair in neighbours.difference(*earlier))
+            or any(shared.issuperset(pair) and all(pair) for pair in new_neighbours)
         )
 
     def edit(self) -> list[bytes]:
@@ -192,8 +202,8 @@ class ChangeSet:
 
 def as_utf8(data: bytes) -> bytes:
     if b"\0" in data:
-        text = decode(data)
-        if "\0" in text:
+        # A binary file gives itself away early, and is slow to decode.
+        if "\0" in decode(data[:4096]) or "\0" in (text := decode(data)):
             return data
         data = text.encode()
     data = data.removeprefix(_UTF8_BOM)

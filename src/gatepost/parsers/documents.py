@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from gatepost.errors import GatepostError
 from gatepost.text import decode
 
@@ -13,6 +15,7 @@ MAX_DEPTH = 150
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 DUPLICATE_KEY = "it has a duplicate key"
 
+_SMALL_BYTES = 200_000
 _SUFFIXES = {
     "json": (
         *(".json", ".jsonc", ".json5", ".code-workspace", ".kiro.hook"),
@@ -44,9 +47,18 @@ def kind_of(path: str) -> str | None:
 def parse_document(path: str, data: bytes, kind: str | None = None) -> Any:
     """The file's value. `kind` is "json", "yaml" or "toml"; a name that does not tell is read as JSON.
 
-    An empty JSON or YAML file is None. Raises `DocumentError`.
+    An empty JSON or YAML file is None. The value is shared, so never change it. Raises `DocumentError`.
     """
-    kind = kind or kind_of(path)
+    return (_parse_small if len(data) < _SMALL_BYTES else _parse)(data, kind or kind_of(path))
+
+
+@lru_cache(maxsize=16)
+def _parse_small(data: bytes, kind: str | None) -> Any:
+    """Several rules read one file, and one commit's new version is the next one's old."""
+    return _parse(data, kind)
+
+
+def _parse(data: bytes, kind: str | None) -> Any:
     if kind == "yaml":
         from gatepost.parsers.yaml_values import parse_yaml
 

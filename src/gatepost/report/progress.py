@@ -13,12 +13,11 @@ _WIPE = "\r\x1b[K"
 
 
 class Progress:
-    """`with Progress("commits", 400) as progress: progress.step()`. The total may be unknown."""
+    """`with Progress("commits", 400) as progress: progress.reach(10)`."""
 
-    def __init__(self, noun: str, total: int | None = None) -> None:
+    def __init__(self, noun: str, total: int) -> None:
         self._noun = noun
         self._total = total
-        self._done = 0
         self._drawn = False
         self._due = time.monotonic() + QUIET_SECONDS if is_terminal(sys.stderr) else None
 
@@ -29,11 +28,9 @@ class Progress:
         if self._drawn:
             print(_WIPE, end="", file=sys.stderr, flush=True)
 
-    def step(self, number: int = 1) -> None:
-        self._done += number
+    def reach(self, done: int) -> None:
         if self._due is None or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + REDRAW_SECONDS
         self._drawn = True
-        share = f"{self._done:,} of {self._total:,}" if self._total else f"{self._done:,}"
-        print(f"{_WIPE}gatepost: checked {share} {self._noun}", end="", file=sys.stderr, flush=True)
+        print(f"{_WIPE}gatepost: checked {done:,} of {self._total:,} {self._noun}", end="", file=sys.stderr, flush=True)

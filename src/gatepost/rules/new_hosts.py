@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from gatepost.rules.destinations import find_destinations
 from gatepost.rules.filekinds import SCRIPT_TABLES
 from gatepost.rules.hosts import facts_of, is_new, is_trusted, name_of, owner_counts
@@ -9,8 +11,6 @@ from gatepost.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from gatepost.model.change import Change
     from gatepost.model.context import Context
     from gatepost.parsers.urls import Url
@@ -63,6 +63,8 @@ def code_of(path: str, text: str) -> tuple[str, str, int | None]:
     return "scripts.sh", "\n\n".join(strings(scripts)), text.count("\n", 0, max(text.find('"scripts"'), 0)) + 1
 
 
-def destinations_in(path: str, text: str) -> Iterable[tuple[int, Url]]:
+# In a range, one commit's new version is the next one's old.
+@lru_cache(maxsize=3)
+def destinations_in(path: str, text: str) -> list[tuple[int, Url]]:
     path, code, fixed_line = code_of(path, text)
-    return ((fixed_line or line, url) for line, url in find_destinations(path, code))
+    return [(fixed_line or line, url) for line, url in find_destinations(path, code)]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
+from itertools import islice
+
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.workflow.github import read_workflow
 from gatepost.parsers.workflow.gitlab import read_pipeline
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 _GAINS_IN_MESSAGE = 16
 _GAINS_IN_DETAILS = 200
 _MOVE_CANDIDATES = 30
+_recent: deque[tuple[str, Any, Pipeline]] = deque(maxlen=4)
 
 
 def judge(change: Change, context: Context) -> Iterable[Finding]:
@@ -71,7 +75,13 @@ def _judge_workflow(change: Change, context: Context, syntax: str, versions: Ver
 
 
 def _read(syntax: str, value: Any) -> Pipeline:
-    return read_workflow(value) if syntax == GITHUB_SYNTAX else read_pipeline(value, is_credential_name)
+    """The last few are kept, since in a range one commit's new version is the next one's old."""
+    for known_syntax, known, pipeline in _recent:
+        if known is value and known_syntax == syntax:
+            return pipeline
+    pipeline = read_workflow(value) if syntax == GITHUB_SYNTAX else read_pipeline(value, is_credential_name)
+    _recent.append((syntax, value, pipeline))
+    return pipeline
 
 
 def _is_prose(change: Change) -> bool:
@@ -100,6 +110,8 @@ def _finding(
     rule: Rule, noun: str, change: Change, context: Context, gains: Iterable[Gain], keys: list[str]
 ) -> Finding:
     hosts = find_new_hosts(change, context, runs=True)
+    said_by_hosts = {f"connects to {short(host.url.host, 60)}" for host in hosts}
+    gains = (gain for gain in gains if gain[1] not in said_by_hosts)
     ranked = sorted({*gains, *((HOST, f"new host {short(host.name)}") for host in hosts)})
     phrases = [phrase for _, phrase in ranked]
     event = _moved(change, context) or what_happened(change)
@@ -127,8 +139,9 @@ def _moved(change: Change, context: Context) -> str | None:
     """A move arrives as a deletion and an addition of the same content."""
     if change.old is None or change.new is None:
         folder = change.path.rpartition("/")[0] + "/"
-        near = [path for path in context.changes.paths if path.startswith(folder) or path.lower().endswith(change.name)]
-        for other in map(context.changes.get, near[:_MOVE_CANDIDATES]):
+        paths = context.changes.paths if change.new is None else context.changes.removed_paths()
+        near = (path for path in paths if path.startswith(folder) or path.lower().endswith(change.name))
+        for other in map(context.changes.get, islice(near, _MOVE_CANDIDATES)):
             if other and other.old == change.new and other.new == change.old:
                 return f"moved {'to' if change.new is None else 'here from'} {short(other.path)}"
     return None

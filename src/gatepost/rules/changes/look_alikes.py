@@ -18,6 +18,7 @@ _TWINS = (
     "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0455\u0456\u0458\u04bb\u0501\u051b\u051d\u0405\u0406\u0408"
     "\u0410\u0412\u0415\u041a\u041c\u041d\u041e\u0420\u0421\u0422\u0425\u039f\u03bf"
 )
+_TWIN_BESIDE_ASCII = re.compile(f"[{_TWINS}](?:[0-9A-Z_a-z]|(?<=[0-9A-Z_a-z].))")
 _FEWEST_LATIN = 3
 
 
@@ -25,7 +26,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     excerpt = change.excerpts[0]
     if excerpt.binary or is_test(change.path) or not (is_source(change.path) or is_script(change.path, excerpt.whole)):
         return
-    suspects = [number for number, line in excerpt.lines() if any(_mixed_words(line))]
+    suspects = [number for number, line in excerpt.lines() if not line.isascii() and any(_mixed_words(line))]
     lines = without_comments(change.path, excerpt.whole.decode("utf-8", "replace")).split("\n") if suspects else []
     found = [(number, word) for number in suspects for word in _mixed_words(lines[number - 1])]
     if found:
@@ -41,7 +42,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 
 def _mixed_words(line: str) -> Iterator[str]:
     # An escape such as \n runs into the word after it.
-    for word in () if line.isascii() else re.findall(r"\\\w|(\w+)", line):
+    for word in re.findall(r"\\\w|(\w+)", line) if _TWIN_BESIDE_ASCII.search(line) else ():
         foreign = [char for char in word if not char.isascii()]
         if foreign and all(char in _TWINS for char in foreign):
             latin = sum(char.isascii() and char.isalpha() for char in word)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from gatepost.model.change import as_utf8
 from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.inventories import read_inventory
@@ -75,10 +77,14 @@ class Project:
         self._name = path.removeprefix(self._folder)
         self.ecosystem = ecosystem_of(path)
         self.beside = [self._folder + name for name in _MANIFESTS[self.ecosystem]]
-        self.changed = [p for p in context.changes.paths if self._is_manifest(p) and p.startswith(self._folder)]
         self._all: list[Inventory] | None = None
         self._members: set[str] | None = None
         self._manifests: dict[str, list[Inventory]] = {}
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The manifests in and below the file's folder that this change touches."""
+        return [p for p in self._context.changes.paths if p.startswith(self._folder) and self._is_manifest(p)]
 
     def nearby(self) -> list[Package]:
         """What the manifest beside the file asks for, and those of its workspace that changed."""
