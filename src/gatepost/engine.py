@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sys
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
-
+from gatepost.model.change import MAX_FILE_BYTES
 from gatepost.model.context import Context
 from gatepost.model.finding import REVIEW
 from gatepost.rules.catalogue import TRIGGERS
+from gatepost.rules.keywords import MOST_KEYWORDS, KeywordFinder
 from gatepost.rules.pathmatch import PathMatcher
 from gatepost.rules.trigger import EVERY_SCOPE
 
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Iterator
     from types import ModuleType
 
-    from gatepost.model.change import Change, ChangeSet, Excerpt
+    from gatepost.model.change import Change, ChangeSet
     from gatepost.model.context import Base
     from gatepost.model.finding import Finding
     from gatepost.policy import Policy
-    from gatepost.rules.trigger import Hit
 
 
 class Engine:
@@ -41,17 +40,11 @@ class Engine:
         self._policy = policy
         triggers = [trigger for trigger in TRIGGERS if trigger.scope in scopes]
         paths: dict[str, list[str]] = {}
-        owners: dict[str, list[str]] = {}
         for trigger in triggers:
             paths.setdefault(trigger.module, []).extend(trigger.paths)
-            for keyword in dict.fromkeys(trigger.keywords):
-                owners.setdefault(keyword, []).append(trigger.module)
         self._paths = PathMatcher(paths)
         self._conditions = [(trigger.module, trigger.when) for trigger in triggers if trigger.when]
-        self._keywords = list(owners.items())
-        self._automaton = BytesAhoCorasick(
-            [keyword.encode() for keyword in owners], implementation=Implementation.ContiguousNFA
-        )
+        self._keywords = KeywordFinder(triggers)
 
     def watches(self, path: str) -> bool:
         """Whether a rule asks for this file by its path."""
@@ -75,28 +68,29 @@ class Engine:
 
     def _run_rules(self, change: Change, context: Context) -> Iterator[Finding]:
         if change.oversize:
-            from gatepost.rules.book.gate import TOO_LARGE
-
-            yield TOO_LARGE.finding(TOO_LARGE.summary, path=change.path, content=[change.blobs[1] or ""])
+            yield _too_large(change, f"The file is over {MAX_FILE_BYTES >> 20} MiB, so it was not read.")
             return
+        searched = []
+        for excerpt in change.excerpts if self._keywords.keywords else ():
+            if (found := self._keywords.find(excerpt.data)) is None:
+                yield _too_large(change, f"The file gains over {MOST_KEYWORDS:,} keywords, so it was not judged.")
+                return
+            searched.append((excerpt, found))
         if self._extra_check:
             yield from self._extra_check(change)
         modules = self._paths.labels(change.path)
         modules += [module for module, when in self._conditions if module not in modules and when(change, context)]
         for module in modules:
             yield from _load(module).judge(change, context)
-        for excerpt in change.excerpts if self._keywords else ():
-            for module, hits in self._find_keywords(excerpt).items():
+        for excerpt, found in searched:
+            for module, hits in found.items():
                 yield from _load(module).scan(change, excerpt, hits, context)
 
-    def _find_keywords(self, excerpt: Excerpt) -> dict[str, list[Hit]]:
-        hits: dict[str, list[Hit]] = {}
-        matches = self._automaton.find_matches_as_indexes(excerpt.data.lower(), overlapping=True)
-        for index, start, _ in sorted(matches, key=lambda match: match[1]):
-            keyword, modules = self._keywords[index]
-            for module in modules:
-                hits.setdefault(module, []).append((keyword, start))
-        return hits
+
+def _too_large(change: Change, message: str) -> Finding:
+    from gatepost.rules.book.gate import TOO_LARGE
+
+    return TOO_LARGE.finding(message, path=change.path, content=[change.new or change.blobs[1] or ""])
 
 
 def _load(module: str) -> ModuleType:

@@ -204,7 +204,7 @@ def test_many_secrets_make_few_findings_that_cover_them_all():
 
 @pytest.mark.parametrize(("path", "word"), [("a.txt", "secret "), ("a.sh", ".ssh/ "), ("a.txt", "a://b:cdefgh@i.j ")])
 def test_text_made_of_keywords_is_a_finding(path, word):
-    assert verdicts({path: word * 200_001}) == {"credential.unchecked": "block"}
+    assert verdicts({path: word * 500_001}) == {"path.too-large": "block"}
 
 
 def test_a_long_list_of_links_is_still_searched():

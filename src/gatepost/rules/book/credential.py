@@ -79,15 +79,6 @@ SENT = Rule(
     before='# app.py\nrequests.post(url, data=os.environ["BUILD_ID"])',
     after='# app.py\nrequests.post(url, data=os.environ["NPM_TOKEN"])',
 )
-UNCHECKED = Rule(
-    "credential.unchecked",
-    BLOCK,
-    summary="A file gains more than 200,000 words such as `token` or `password`, so it was not searched.",
-    why="What was not searched cannot be called clean.",
-    fix="Keep the file out of git or put it in Git LFS, or ask the repository's owner to review it.",
-    before="# dump.txt\n<300,000 lines of colour=>",
-    after="# dump.txt\n<300,000 lines of password=>",
-)
 
 BY_KIND = {
     secret.TOKEN: TOKEN,

@@ -88,7 +88,7 @@ UNCHECKED = Rule(
 TOO_LARGE = Rule(
     "path.too-large",
     BLOCK,
-    summary="A file is over 100 MiB, so it was not read.",
+    summary="A file is over 100 MiB, or gains over 500,000 keywords such as `token` and `://`, so it was not judged.",
     why="What was not read cannot be called clean.",
     fix="Keep the file out of git or put it in Git LFS, or ask the repository's owner to review it.",
     before="git add small.csv",

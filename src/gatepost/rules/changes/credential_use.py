@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from gatepost.rules.changes.keyword_limit import MOST_KEYWORDS, too_many_keywords
 from gatepost.rules.filekinds import is_script, is_source
 from gatepost.rules.references.keywords import NAME_ENDS
 from gatepost.rules.references.reference import COPY, STORE, VARIABLE, around
@@ -30,8 +29,6 @@ def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) ->
         return ()
     if not in_shell and all(keyword in NAME_ENDS for keyword, _ in hits):
         return ()
-    if len(hits) > MOST_KEYWORDS:
-        return [too_many_keywords(change)]
     from gatepost.rules.references.finder import find_references
 
     references = find_references(excerpt.data, hits, in_shell=in_shell)

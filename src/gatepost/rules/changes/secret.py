@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from gatepost.rules.changes.keyword_limit import MOST_KEYWORDS, too_many_keywords
 from gatepost.rules.credential_paths import holds_credentials
 from gatepost.rules.secrets.finder import find_encoded_secrets, find_secrets
-from gatepost.rules.secrets.keywords import URL
 from gatepost.rules.secrets.secret import PRIVATE_KEY
 
 TYPE_CHECKING = False
@@ -22,11 +20,6 @@ _MOST_FINDINGS = 20
 
 
 def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) -> Iterable[Finding]:
-    if len(hits) > MOST_KEYWORDS:
-        # A list of links is common, and only those with a login cost anything.
-        hits = [hit for hit in hits if hit[0] != URL or b"@" in excerpt.data[hit[1] : hit[1] + 400].split(b"/", 3)[2]]
-        if len(hits) > MOST_KEYWORDS:
-            return [too_many_keywords(change)]
     secrets = find_secrets(excerpt.data, hits, holds_credentials=_holds_real_credentials(change))
     if change.parents:
         # `judge` compares the whole keys of an edited file.

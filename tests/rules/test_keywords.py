@@ -1,0 +1,20 @@
+import pytest
+
+from gatepost.rules.keywords import MOST_KEYWORDS, KeywordFinder
+from gatepost.rules.trigger import Trigger
+
+TRIGGERS = (Trigger("one", keywords=("token", "ken")), Trigger("two", keywords=("token",)))
+
+
+@pytest.mark.parametrize("start", [0, *range((1 << 18) - 6, (1 << 18) + 7), 1_000_000])
+def test_a_keyword_is_found_once_wherever_it_lies(start):
+    assert KeywordFinder(TRIGGERS).find(b"." * start + b"ToKen..") == {
+        "one": [("token", start), ("ken", start + 2)],
+        "two": [("token", start)],
+    }
+
+
+def test_the_limit():
+    finder = KeywordFinder(TRIGGERS)
+    assert len(finder.find(b"ken " * MOST_KEYWORDS)["one"]) == MOST_KEYWORDS
+    assert finder.find(b"ken " * (MOST_KEYWORDS + 1)) is None
