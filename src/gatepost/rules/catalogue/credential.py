@@ -25,6 +25,10 @@ KEY_FILE_STARTS = (
     b"\xce\xce\xce\xce",
     b"\x03\xd9\xa2\x9a",
 )
+_SHAPES = b"".join(
+    b"0" if byte.isdigit() else b"a" if byte.isalpha() else b" " for byte in map(int.to_bytes, range(256))
+)
+_RANDOM_RUN = b"a" * 16
 
 
 def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
@@ -36,7 +40,15 @@ def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
     return False
 
 
+def _may_be_named_with_secret(change: Change, context: Context) -> bool:
+    if change.parents or len(change.path) < len(_RANDOM_RUN):
+        return False
+    shape = change.path.encode(errors="replace").translate(_SHAPES)
+    return b"0" in shape and _RANDOM_RUN in shape.replace(b"0", b"a")
+
+
 TRIGGERS: tuple[Trigger, ...] = (
+    Trigger("secret_in_name", scope=SECRET, when=_may_be_named_with_secret),
     Trigger("secret", scope=SECRET, keywords=SECRET_KEYWORDS, when=_may_hold_secret_without_keyword),
     Trigger(
         "credential_file",

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.support.rules import verdicts
+from tests.support.secrets import HEX, aws_key, github_token, noise
+
+
+@pytest.mark.parametrize("path", [github_token(), f"logs/{github_token()}.txt", f"{aws_key()}/notes.md"])
+def test_a_token_in_a_new_path(path):
+    assert verdicts({path: ""}) == {"credential.token": "block"}
+    assert verdicts({path: "more\n"}, {path: ""}) == {}
+    assert verdicts({path: None}, {path: ""}) == {}
+
+
+@pytest.mark.parametrize(
+    "path", [f"dist/token.{noise(32, HEX)}.js", "src/OAuth2AccessTokenProviderFactory.java", f"key_{noise(24)}.png"]
+)
+def test_ordinary_long_names_pass(path):
+    assert verdicts({path: ""}) == {}
