@@ -28,19 +28,20 @@ class Run:
     statuses: tuple = (0, 2, 3)
 
     def once(self):
-        """Seconds, and peak megabytes of the largest process."""
-        with tempfile.TemporaryFile() as feed, tempfile.TemporaryFile() as errors:
+        """Seconds, peak megabytes of the largest process, and what it printed."""
+        with tempfile.TemporaryFile() as feed, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             feed.write(self.feed)
             feed.seek(0)
             start = time.perf_counter()
-            process = subprocess.Popen(self.argv, cwd=self.folder, stdin=feed, stdout=subprocess.DEVNULL, stderr=errors)
+            process = subprocess.Popen(self.argv, cwd=self.folder, stdin=feed, stdout=output, stderr=errors)
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
             if process.returncode not in self.statuses:
                 errors.seek(0)
                 sys.exit(f"{self.argv} exited {process.returncode}: {errors.read(2000).decode()}")
-        return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+            output.seek(0)
+            return seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10), output.read()
 
 
 def interleaved(runs, rounds):

@@ -4,13 +4,16 @@ PEERS := $(TOOLS)/peers
 # Some peers can reach out, so they run without a network where the system allows it.
 OFFLINE = $(shell unshare --map-root-user --net true 2>/dev/null && echo unshare --map-root-user --net)
 
-.PHONY: bench replay
+.PHONY: bench replay stress
 
 bench: $(READY) $(PEERS)/.ready
 	$(OFFLINE) $(BIN)/python benchmarks/speed.py --peers $(PEERS) --history "$(HISTORY)" --large "$(LARGE)" $(ARGS)
 
 replay: $(READY)
 	$(BIN)/python benchmarks/replay.py $(REPOSITORIES) $(ARGS)
+
+stress: $(READY)
+	$(BIN)/python benchmarks/stress.py $(ARGS)
 
 $(PEERS)/.ready:
 	$(PYTHON) -m venv $(PEERS)
