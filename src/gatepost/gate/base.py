@@ -32,6 +32,7 @@ class GitBase(Base):
         self._approvals = approvals
         self._remote_urls = remote_urls
         self._paths: set[str] | None = None
+        self._absent: set[str] = set()
         self._facts: dict[str, set[str]] = {}
 
     def paths(self) -> Collection[str]:
@@ -41,9 +42,10 @@ class GitBase(Base):
 
     def read(self, path: str) -> bytes | None:
         # Git takes these for paths relative to the working folder, and dies on one that leaves the tree.
-        if not self.commit or path.startswith(("./", "../")):
+        if not self.commit or path.startswith(("./", "../")) or path in self._absent:
             return None
-        found = self._repository.objects.read(f"{self.commit}:{path}")
+        if not (found := self._repository.objects.read(f"{self.commit}:{path}")):
+            self._absent.add(path)
         return found.data if found and found.kind == "blob" else None
 
     def facts(self, kind: str) -> Collection[str]:

@@ -80,21 +80,20 @@ class Change:
         blobs: tuple[str | None, str | None] = (None, None),
     ) -> None:
         self.path = path
+        # The last part of the path, in lower case.
+        self.name = path.rpartition("/")[2].lower()
         self.old = old
         self.new = new
         self.old_mode = None if old is None else old_mode
         self.new_mode = None if new is None else new_mode
         # In a merge, `old` is the first parent's version and these are the others'.
         self.other_parents = other_parents
+        # Every earlier version.
+        self.parents = [*other_parents] if old is None else [old, *other_parents]
         # Past MAX_FILE_BYTES: `new` is empty because it was not read.
         self.oversize = oversize
         self.blobs = blobs
         self._excerpts: list[Excerpt] | None = None
-
-    @property
-    def name(self) -> str:
-        """The last part of the path, in lower case."""
-        return self.path.rpartition("/")[2].lower()
 
     @property
     def old_text(self) -> str:
@@ -103,11 +102,6 @@ class Change:
     @property
     def new_text(self) -> str:
         return decode(self.new or b"").replace("\r\n", "\n")
-
-    @property
-    def parents(self) -> list[bytes]:
-        """Every earlier version."""
-        return [*([] if self.old is None else [self.old]), *self.other_parents]
 
     @property
     def excerpts(self) -> list[Excerpt]:

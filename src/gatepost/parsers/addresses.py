@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ahocorasick_rs import AhoCorasick
+
 from gatepost.parsers.urls import read_address
 
 TYPE_CHECKING = False
@@ -31,6 +33,9 @@ _IMAGE = (
     r"(?:FROM(?: --\S{1,80})? |--from=|image: |\w{6} (?:pull|push|run)(?: -[\w=-]{1,80}){0,9} )"
     rf"""["']?({_NAME})(?::\d+)?(/[\w.-]+)"""
 )
+_COMMAND_WORDS = tuple(program + " " for program in _PROGRAMS)
+_WORDS = (*_IMAGE_WORDS, *_SOCKET_WORDS, *_COMMAND_WORDS)
+_AUTOMATON = AhoCorasick(_WORDS)
 # Options that take a value, which is often a file name and so looks like a host.
 _SHORT_OPTIONS = {
     "curl": "AbcCdDeEFHKmoPQrtTuUwXyYz",
@@ -50,27 +55,29 @@ _FILE_ENDINGS = (
 
 def find_addresses(text: str, *, is_program: bool) -> Iterator[Url]:
     """In a program, as against a script, a command stands inside a string: `var nc net.Conn` is none."""
-    for match in _matches(_IMAGE_WORDS, _IMAGE, text):
+    starts: dict[str, list[int]] = {}
+    for index, start, _ in _AUTOMATON.find_matches_as_indexes(text, overlapping=True):
+        starts.setdefault(_WORDS[index], []).append(start)
+    for match in _matches(_IMAGE_WORDS, _IMAGE, text, starts):
         yield from _located(read_address("docker", match[1], match[2]), match.start(1))
-    for match in _matches(_SOCKET_WORDS, _SOCKET, text):
+    for match in _matches(_SOCKET_WORDS, _SOCKET, text, starts):
         if match[1].rpartition(".")[2] not in _FILE_ENDINGS:
             yield from _located(read_address("tcp", match[1]), match.start(1))
-    for match in _matches((program + " " for program in _PROGRAMS), _COMMAND, text):
+    for match in _matches(_COMMAND_WORDS, _COMMAND, text, starts):
         lead = text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
         if "." in match[2] and (not is_program or any(lead.count(quote) % 2 for quote in "\"'`")):
             for url in _operands(match[1], re.findall(_WORD, re.sub(_FILLED_IN, "*", match[2]))):
                 yield from _located(url, match.start())
 
 
-def _matches(words: Iterable[str], pattern: str, text: str) -> Iterator[re.Match[str]]:
+def _matches(words: Iterable[str], pattern: str, text: str, starts: dict[str, list[int]]) -> Iterator[re.Match[str]]:
     """Matches that start at one of the words. Searching for a word is far quicker than for a pattern."""
-    for word in words:
-        position = text.find(word)
-        compiled = re.compile(pattern) if position >= 0 else None
-        while compiled and position >= 0:
-            if match := compiled.match(text, position):
+    for word in filter(starts.__contains__, words):
+        compiled, done = re.compile(pattern), 0
+        for start in starts[word]:
+            if start >= done and (match := compiled.match(text, start)):
+                done = match.end()
                 yield match
-            position = text.find(word, match.end() if match else position + len(word))
 
 
 def _located(url: Url | None, start: int) -> Iterator[Url]:
