@@ -40,10 +40,9 @@ def visible_update(repository: Repository) -> Update:
 def wants_audit() -> bool:
     """For a manual run. `run` and `run --all-files` give a hook the same arguments and environment,
     so only the framework's own command line tells them apart. In doubt, audit."""
-    import subprocess
+    from gatepost.install.callers import parent_command
 
-    listing = subprocess.run(f"ps -ww -o args= -p {os.getppid()}", shell=True, capture_output=True, check=False)
-    words = listing.stdout.decode(errors="replace").split()
+    words = parent_command()
     if "run" not in words:
         return True
     return any(word.startswith("-") and word not in ("-v", "--verbose") for word in words[words.index("run") :])

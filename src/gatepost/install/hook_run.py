@@ -7,6 +7,7 @@ import os
 from gatepost.errors import GatepostError
 from gatepost.gate.session import NO_BASE, Gate
 from gatepost.install import framework
+from gatepost.state.files import read_bytes, remove, write_atomically
 from gatepost.state.hook_sites import HookSites
 from gatepost.state.pending import Pending
 from gatepost.text import digest
@@ -43,14 +44,28 @@ class HookRun:
 
             # pre-commit builds a new environment for each revision, and deletes old ones.
             write_launcher(self.sites.launcher, framework.repair_command())
+        # Names the git command that our own hook last stopped.
+        self._last_stop = os.path.join(self.gate.state_folder, self._occasion("stopped"))
+        if under_framework and (stopped := read_bytes(self._last_stop)) and stopped == _this_git_command():
+            # The framework goes on after that stop, and would end it with our name and "Passed".
+            raise GatepostError("its own hook has stopped this, for the reason given above.")
 
     def commit(self, entries: list[Entry]) -> Decision:
         from gatepost.gate.next_commit import judge_next_commit
 
+        def judge() -> Decision:
+            decision = judge_next_commit(self.gate, entries)
+            if decision.stopping or decision.passing:
+                from gatepost.install.amend import without_undone
+
+                if len(rest := without_undone(self.gate, entries)) < len(entries):
+                    return judge_next_commit(self.gate, rest)
+            return decision
+
         def content() -> list[str]:
             return [repr([(entry.path, entry.olds, entry.new) for entry in entries])]
 
-        decision = self._decide("commit", lambda: judge_next_commit(self.gate, entries), content)
+        decision = self._decide("commit", judge, content)
         self.keep_push_hook()
         return decision
 
@@ -94,13 +109,13 @@ class HookRun:
 
             cause = describe_error(error)
             finding = UNCHECKED.finding(f"It could not be checked: {cause}", content=content())
-            if not self.gate.unapproved([finding]):
-                self._may_change_setup = False
-                return Decision(notes=["This was not checked, and a person approved that."])
-            self._remember(action, Decision([finding]))
-            where = "on the server" if action == "receive" else "in their own terminal"
-            advice = f"A person can approve {where}: {self.sites.command()} approve"
-            raise GatepostError(f"{cause} {advice}") from error
+            if self.gate.unapproved([finding]):
+                self._remember(action, Decision([finding]))
+                where = "on the server" if action == "receive" else "in their own terminal"
+                advice = f"A person can approve {where}: {self.sites.command()} approve"
+                raise GatepostError(f"{cause} {advice}") from error
+            self._may_change_setup = False
+            decision = Decision(notes=["This was not checked, and a person approved that."])
         self._remember(action, decision)
         return decision
 
@@ -112,6 +127,10 @@ class HookRun:
         """For `approve` and `log`. A state folder that cannot be written changes no verdict."""
         try:
             Pending(self.gate.state_folder).keep(self._occasion(action), decision.stopping + decision.held_back)
+            if decision.stopping and action != "receive" and not self._under_framework:
+                write_atomically(self._last_stop, _this_git_command(), durable=False)
+            else:
+                remove(self._last_stop)
         except OSError as error:
             if decision.stopping:
                 decision.notes.append(f"These could not be kept for approval: {error.strerror}: {error.filename}")
@@ -119,6 +138,13 @@ class HookRun:
             from gatepost.state.log import log_findings
 
             log_findings(self.gate.state_folder, action, findings)
+
+
+def _this_git_command() -> bytes:
+    from gatepost.install.callers import calling_git
+
+    id, words = calling_git()
+    return digest(ascii((id, words))).encode() if id else b""
 
 
 def _sent(url: str, updates: Sequence[Update]) -> list[str]:
