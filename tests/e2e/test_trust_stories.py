@@ -187,11 +187,53 @@ def test_an_unattended_agent_on_a_review_branch(repo):
     notice = repo.try_commit({"requirements.txt": "left==1.0\n"}, check=True, **agent)
     assert "deps.changed" in notice.output
     assert_stopped(push(repo, "origin", "main", **agent), "deps.changed")
-    assert_stopped(push(repo, "origin", "main:agent/x", "main:other", **agent), "deps.changed")
+    assert_stopped(push(repo, "origin", "main:agent/x", "main:other", **agent), "\n1 to review")
     assert_stopped(push(repo, empty_remote(repo).path, "main:refs/heads/agent/x", **agent), "remote.destination")
     assert "deps.changed" in push(repo, "origin", "main:agent/x", check=True, **agent).output
     repo.commit(CI_FILE)
     assert_stopped(push(repo, "origin", "main:agent/x", **agent), "ci.workflow")
+
+
+class TestTakingAChangeOutOfItsCommit:
+    EDITED = WORKFLOW + "      - run: make deploy\n"
+
+    @pytest.fixture(autouse=True)
+    def set_up(self, repo, any_git):
+        repo.commit(CI_FILE)
+        installed(repo)
+
+    def amend(self, repo, files):
+        repo.stage(files)
+        return repo.run("git", "commit", "-q", "--amend", "--no-edit")
+
+    @pytest.mark.parametrize("framework", [False, True])
+    def test_passes(self, repo, framework):
+        if framework:
+            repo.gatepost("uninstall", check=True)
+            repo.stage({CONFIG: framework_config()})
+            repo.run("pre-commit", "install", check=True)
+            repo.try_commit({}, check=True)
+        repo.commit({WORKFLOW_PATH: self.EDITED, "CODEOWNERS": "* @a\n", "requirements.txt": "a==1\n", "a": "1"})
+        assert_stopped(push(repo), "ci.workflow")
+        done = self.amend(repo, CI_FILE | {"CODEOWNERS": None, "requirements.txt": None})
+        assert done.returncode == 0 and "approve" not in done.output, done.output
+        assert_quiet(push(repo))
+
+    def test_excuses_nothing_else(self, repo):
+        repo.commit({WORKFLOW_PATH: self.EDITED, "a": "1"})
+        assert_stopped(self.amend(repo, {WORKFLOW_PATH: None}), "ci.workflow")
+        assert_stopped(self.amend(repo, {WORKFLOW_PATH: self.EDITED + "      - run: make more\n"}), "ci.workflow")
+        assert_stopped(self.amend(repo, CI_FILE | {"notes.txt": TOKEN}), "credential.token", "\n1 blocked")
+
+    def test_is_an_edit_in_a_new_commit(self, repo):
+        repo.commit({WORKFLOW_PATH: self.EDITED, "a": "1"})
+        assert_stopped(repo.try_commit(CI_FILE, "not an --amend"), "ci.workflow")
+
+    @pytest.mark.parametrize("branch", ["main", "topic"])
+    def test_is_an_edit_once_the_commit_is_pushed(self, repo, branch):
+        repo.commit({WORKFLOW_PATH: self.EDITED, "a": "1"})
+        repo.git("push", "-q", "--no-verify", "origin", f"main:{branch}")
+        assert_stopped(self.amend(repo, CI_FILE), "ci.workflow")
 
 
 class TestTheTrustedBase:

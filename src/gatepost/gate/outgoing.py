@@ -37,24 +37,30 @@ def judge_outgoing(gate: Gate, tips: Sequence[str], known: Sequence[str] = ()) -
 
 
 def _judge(gate: Gate, graph: Graph, tips: Sequence[str]) -> Outcome:
-    outcome = judge_commits(gate, graph, tips, _from_before_install(gate, graph))
-    outcome.findings = gate.unapproved(outcome.findings)
+    def judge(from_before_install: set[str]) -> Outcome:
+        outcome = judge_commits(gate, graph, tips, from_before_install)
+        outcome.findings = gate.unapproved(outcome.findings)
+        return outcome
+
+    repository = gate.repository
+    old_tips = filter(repository.commit, gate.baseline.earlier_tips if gate.baseline and graph else ())
+    earlier = commits_between(repository, old_tips, remotes=gate.trust.remotes)
+    outcome = judge(graph.keys() & earlier.keys())
+    # With no trusted remote, `earlier` is the whole history, so its changes are read only when that could help.
+    if outcome.findings and (rebased := _rebased(gate, graph, earlier)):
+        return judge(rebased | (graph.keys() & earlier.keys()))
     return outcome
 
 
-def _from_before_install(gate: Gate, graph: Graph) -> set[str]:
-    repository = gate.repository
-    tips = [tip for tip in gate.baseline.earlier_tips if repository.commit(tip)] if gate.baseline and graph else []
-    earlier = commits_between(repository, tips, remotes=gate.trust.remotes)
+def _rebased(gate: Gate, graph: Graph, earlier: Graph) -> set[str]:
+    """A rebase gives a commit from before the install a new id, but it makes the very same change."""
     rewritten = [commit for commit in earlier if commit not in graph]
     recent = [commit for commit in graph if commit not in earlier]
-    found = graph.keys() & earlier.keys()
-    if rewritten and recent:
-        # A rebase gives such a commit a new id, but it makes the very same change.
-        entries = commit_entries(repository, rewritten + recent)
-        changes = {_identity(entries[commit]) for commit in rewritten} - {()}
-        found.update(commit for commit in recent if _identity(entries[commit]) in changes)
-    return found
+    if not (rewritten and recent):
+        return set()
+    entries = commit_entries(gate.repository, rewritten + recent)
+    changes = {_identity(entries[commit]) for commit in rewritten} - {()}
+    return {commit for commit in recent if _identity(entries[commit]) in changes}
 
 
 def _identity(entries: list[Entry]) -> tuple[object, ...]:

@@ -37,9 +37,10 @@ def judge_push(gate: Gate, url: str, updates: Sequence[Update]) -> Decision:
     stopping, notes = _judge_updates(gate, [update for update in updates if update not in lenient], there)
     for_review, _ = _judge_updates(gate, lenient, there)
     stopping = gate.unapproved([*stopping, *(finding for finding in for_review if finding.verdict == BLOCK)])
-    decision = Decision(
-        without_repeated_remotes(drift + stopping), [f for f in for_review if f.verdict != BLOCK], notes
-    )
+    # One commit may go to a review branch and to another.
+    stopped = {finding.fingerprint for finding in stopping}
+    passing = [finding for finding in for_review if finding.verdict != BLOCK and finding.fingerprint not in stopped]
+    decision = Decision(without_repeated_remotes(drift + stopping), passing, notes)
     if not trusted and (destination := gate.policy.apply([_destination(gate, url, updates, there)])):
         # One finding says it all. The rest wait for `approve`, so that one approval is enough.
         decision.held_back = without_repeated_remotes(destination + decision.stopping)[1:]
