@@ -1,11 +1,13 @@
 """`install` and `uninstall` beside other hooks and hook managers."""
 
+import json
 import os
 import shutil
 
 import pytest
 import yaml
 
+from gatepost.install.managers import manager_entries
 from tests.support.repo import Repo
 from tests.support.secrets import github_token
 from tests.support.stories import (
@@ -18,6 +20,7 @@ from tests.support.stories import (
     installed,
     push,
 )
+from tests.support.terminal import approve_all, at_terminal
 
 pytestmark = pytest.mark.usefixtures("any_git")
 
@@ -154,6 +157,23 @@ class TestTheHookIdAlone:
         repo.git("tag", "-a", "v1", "-m", github_token(), "origin/main")
         assert_stopped(push(repo, "origin", "v1"), "In the tag message")
 
+    @pytest.mark.parametrize("cause", ["a finding", "drift"])
+    def test_a_stop_by_the_native_hook_is_not_followed_by_passed(self, repo, manager, cause):
+        repo.run(manager, "install", "-t", "pre-push", check=True)
+        repo.try_commit({}, check=True)
+        repo.gatepost("install", check=True)
+        if cause == "drift":
+            repo.git("config", "core.fsmonitor", "./watch")
+        stops = [repo.try_commit(SECRET if cause == "a finding" else {"a": "1"})]
+        repo.commit({})
+        for stop in [*stops, push(repo)]:
+            assert_stopped(stop)
+            assert stop.output.count("gatepost stopped") == 1
+            assert "Passed" not in stop.output.partition("gatepost stopped")[2]
+        approve_all(repo)
+        assert "Passed" in repo.try_commit({"b": "1"}, check=True).output
+        assert "Passed" in push(repo, check=True).output
+
     def test_manual_runs(self, repo, manager):
         repo.commit(SECRET)
         repo.commit({"a": "1"})
@@ -201,7 +221,7 @@ def test_lefthook_keeps_running_and_its_entry_works(repo, tmp_path, monkeypatch)
     assert "theirs" in repo.try_commit({"a": "1"}, check=True).output
     assert_guarded(repo)
     if "lefthook" in advice:
-        repo.commit({"lefthook.yml": advice.partition("config:\n\n")[2]})
+        repo.commit({"lefthook.yml": advice.partition("in lefthook.yml:\n\n")[2]})
     repo.run("lefthook", "install", "--force", check=True)
     assert_guarded(repo)
     repo.git("tag", "-a", "v1", "-m", github_token(), "origin/main")
@@ -230,6 +250,63 @@ def test_large_files_go_out_only_with_a_push_that_passes(repo, tmp_path, monkeyp
     assert stopped.output.count("gatepost stopped") == 1 and not (elsewhere.path / "lfs").exists()
     assert_passes(push(repo))
     assert [path.read_text() for path in (remote.path / "lfs/objects").rglob("*") if path.is_file()] == ["weights"]
+
+
+@pytest.mark.parametrize(
+    "theirs", ["echo ran >>LEDGER", "exec echo ran >>LEDGER # note", "true; echo ran >>LEDGER || :"]
+)
+@pytest.mark.parametrize("name", ["package.json", ".simple-git-hooks.json"])
+def test_the_entries_for_simple_git_hooks_keep_the_projects_commands(repo, tmp_path, name, theirs):
+    ledger = tmp_path / "ledger"
+    hooks = dict.fromkeys(("pre-commit", "pre-push"), theirs.replace("LEDGER", str(ledger)))
+    package = {"devDependencies": {"simple-git-hooks": "2"}} | ({"simple-git-hooks": hooks} if "pack" in name else {})
+    repo.commit({name: json.dumps(hooks), "package.json": "\ufeff" + json.dumps(package)})
+    repo.add_remote()
+    (advice,) = manager_entries(str(repo.path))
+    for event, command in json.loads("{" + advice.partition(f"in {name}:")[2] + "}").items():
+        repo.write({f".git/hooks/{event}": f"#!/bin/sh\n{command}"})
+        (repo.path / ".git/hooks" / event).chmod(0o755)
+    assert_passes(repo.try_commit({"a": "1"}))
+    assert_quiet(push(repo))
+    assert ledger.read_text() == "ran\nran\n"
+    assert_guarded(repo)
+
+
+@pytest.mark.parametrize("name", ["prek.toml", ".husky/pre-commit", "lefthook.yml", "package.json"])
+def test_uninstall_names_the_config_that_would_set_it_up_again(repo, name):
+    installed(repo)
+    repo.write({name: "gatepost hook pre-commit", ".pre-commit-config.yaml": "repos: []"})
+    assert f"out of {name} too" in repo.gatepost("uninstall", check=True).output
+
+
+@pytest.mark.tools
+def test_repairing_the_push_hook_after_an_upgrade_of_git_keeps_the_commit_hook(repo, monkeypatch):
+    from tests.support.tools import TOOLS_BIN
+
+    others = os.pathsep.join(entry for entry in os.environ["PATH"].split(os.pathsep) if entry != str(TOOLS_BIN))
+    monkeypatch.setenv("PATH", others)
+    installed(repo)
+    monkeypatch.setenv("PATH", f"{TOOLS_BIN}{os.pathsep}{others}")
+    (repo.path / ".git/hooks/pre-push").unlink(missing_ok=True)
+    repo.try_commit({"a": "1"})
+    assert_quiet(repo.try_commit({"a": "2"}))
+    assert_guarded(repo)
+
+
+@pytest.mark.parametrize("folder", ["no repository", "another repository", "a linked work tree"])
+def test_the_printed_approval_works_from_any_folder(repo, tmp_path, folder):
+    installed(repo)
+    stopped, terminal = repo, tmp_path
+    if folder == "another repository":
+        terminal = Repo.create(tmp_path / "other").path
+    elif folder == "a linked work tree":
+        repo.git("worktree", "add", "-q", terminal := tmp_path / "linked")
+        stopped = Repo(terminal)
+    # Staged only, so that `approve` has to be in the right work tree to see it.
+    stopped.stage(SECRET)
+    done = at_terminal(repo.path / ".git/gatepost-run", "approve", cwd=terminal, typed="y\n")
+    assert "Approved 1 of 1" in done.output
+    assert_quiet(stopped.try_commit({}))
 
 
 def test_a_repositorys_own_modules_are_never_imported(repo):

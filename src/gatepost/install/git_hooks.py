@@ -27,11 +27,13 @@ def place_hooks(repository: Repository, events: Sequence[str]) -> str:
     """Say where they went."""
     sites = HookSites(repository)
     if repository.version() >= (2, 54):
+        # Hook files from the days of an older git all move to config, and go only once they are there.
+        for event in EVENTS:
+            if event in events or is_shim(read_bytes(sites.slot(sites.folder(), event)) or b""):
+                repository.set_config(f"hook.gatepost-{event}.command", config_hook_command(event))
+                repository.set_config(f"hook.gatepost-{event}.event", event)
+                repository.set_config(f"hook.gatepost-{event}.enabled", None)
         _remove_hook_files(repository, sites)
-        for event in events:
-            repository.set_config(f"hook.gatepost-{event}.command", config_hook_command(event))
-            repository.set_config(f"hook.gatepost-{event}.event", event)
-            repository.set_config(f"hook.gatepost-{event}.enabled", None)
         if sites.lfs_uploads_unchecked():
             _place_hook_files(repository, sites, ["pre-push"])
         return "git config"

@@ -9,10 +9,11 @@ from gatepost.errors import GatepostError
 from gatepost.gate.session import Gate
 from gatepost.git.repository import Repository
 from gatepost.install.baseline import describe_remotes, take_baseline
+from gatepost.install.first_run import CONFIG_NAMES
 from gatepost.install.git_hooks import place_hooks, remove_hooks
 from gatepost.install.launcher import write_launcher
-from gatepost.install.managers import manager_entries
-from gatepost.state.files import Lock, remove
+from gatepost.install.managers import files_that_call_us, manager_entries
+from gatepost.state.files import Lock, read_bytes, remove
 from gatepost.state.hook_sites import EVENTS, HookSites
 
 
@@ -58,9 +59,10 @@ def uninstall(repository: Repository) -> list[str]:
         os.rmdir(folder)
     else:
         lines.append(f"Approvals and the log are kept in {os.path.relpath(folder)}.")
-    config = repository.objects.read(":.pre-commit-config.yaml")
-    if config and b"gatepost" in config.data:
-        lines.append(
-            "Take the gatepost hook out of .pre-commit-config.yaml too, or its next run sets Gatepost up again."
-        )
+    if root := repository.root:
+        names = [name for name in CONFIG_NAMES if b"gatepost" in (read_bytes(os.path.join(root, name)) or b"")]
+        if names := names + files_that_call_us(root):
+            lines.append(
+                f"Take the gatepost hook out of {', '.join(names)} too, or its next run sets Gatepost up again."
+            )
     return lines
