@@ -216,3 +216,18 @@ def test_a_check_runs_no_command_that_config_names(repo):
     repo.git("config", "core.fsmonitor", "touch marker; false")
     assert sorted(rules_of(repo.check(env={"GIT_CONFIG": "/dev/null"}))) == ["hook.config", "remote.config"]
     assert not (repo.path / "marker").exists()
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"version": 1, "urls": 3}', '{"version": 1, "url": []}'])
+def test_a_damaged_baseline_is_named(repo, text):
+    installed(repo)
+    repo.write({".git/gatepost/baseline.json": text})
+    assert_stopped(repo.try_commit({"a": "1"}), "baseline.json is damaged")
+
+
+def test_a_token_in_a_files_name_stays_out_of_the_log(repo):
+    installed(repo)
+    assert_stopped(repo.try_commit({f"key-{github_token()}.txt": "1"}), "credential.token")
+    approve_all(repo)
+    assert repo.gatepost("log").stdout.count("key-[redacted].txt") == 2
+    assert github_token() not in (repo.path / ".git/gatepost/log.jsonl").read_text()

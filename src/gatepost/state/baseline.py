@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.state.files import read_record, write_record
+from gatepost.state.files import damaged, read_record, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +33,11 @@ class Baseline:
 
 
 def load_baseline(folder: str) -> Baseline | None:
-    record = read_record(os.path.join(folder, "baseline.json"))
-    return Baseline(**record) if record else None
+    record = read_record(path := os.path.join(folder, "baseline.json"))
+    try:
+        return Baseline(**record) if record else None
+    except TypeError:
+        raise damaged(path) from None
 
 
 def save_baseline(folder: str, baseline: Baseline) -> None:

@@ -86,10 +86,14 @@ def read_record(path: str, version: int = 1) -> dict[str, Any] | None:
     except ValueError:
         record = None
     if not isinstance(record, dict) or not isinstance(record.get("version"), int):
-        raise GatepostError(f"{path} is damaged. Restore it from a backup, or move it aside.")
+        raise damaged(path)
     if record["version"] > version:
         raise GatepostError(f"{path} was written by a newer Gatepost. Upgrade this one.")
     return record
+
+
+def damaged(path: str) -> GatepostError:
+    return GatepostError(f"{path} is damaged. Restore it from a backup, or move it aside.")
 
 
 def write_record(path: str, record: dict[str, Any], version: int = 1, *, durable: bool = True) -> None:

@@ -35,7 +35,7 @@ def append_log(path: str, entries: list[dict[str, Any]]) -> None:
         return
     stamp = {"version": 1, "time": timestamp()}
     # The leading newline parts these from a line that a full disk cut short.
-    lines = b"".join(b"\n" + to_json(stamp | entry) for entry in entries)
+    lines = b"".join(b"\n" + to_json(stamp | _masked(entry)) for entry in entries)
     try:
         with Lock(os.path.dirname(os.path.abspath(path))):
             if os.path.isfile(path) and os.path.getsize(path) > MAX_LOG_BYTES:
@@ -46,6 +46,15 @@ def append_log(path: str, entries: list[dict[str, Any]]) -> None:
                 file.write(lines[whole:] + b"\n")
     except OSError:
         return
+
+
+def _masked(entry: dict[str, Any]) -> dict[str, Any]:
+    """A file may be named by a token."""
+    if not entry.get("path"):
+        return entry
+    from gatepost.rules.secrets.redact import redact
+
+    return entry | {"path": redact(entry["path"])}
 
 
 def read_log(path: str) -> list[dict[str, Any]]:
