@@ -280,15 +280,22 @@ def test_uninstall_names_the_config_that_would_set_it_up_again(repo, name):
 
 
 @pytest.mark.tools
-def test_repairing_the_push_hook_after_an_upgrade_of_git_keeps_the_commit_hook(repo, monkeypatch):
+@pytest.mark.parametrize("hooks_path", [None, ".githooks"])
+@pytest.mark.parametrize("repair", ["the next commit", "a script's install"])
+def test_hooks_from_before_an_upgrade_of_git_all_move_to_config(repo, monkeypatch, repair, hooks_path):
     from tests.support.tools import TOOLS_BIN
 
     others = os.pathsep.join(entry for entry in os.environ["PATH"].split(os.pathsep) if entry != str(TOOLS_BIN))
     monkeypatch.setenv("PATH", others)
+    if hooks_path:
+        repo.git("config", "core.hooksPath", hooks_path)
     installed(repo)
     monkeypatch.setenv("PATH", f"{TOOLS_BIN}{os.pathsep}{others}")
-    (repo.path / ".git/hooks/pre-push").unlink(missing_ok=True)
-    repo.try_commit({"a": "1"})
+    if repair == "the next commit":
+        (repo.path / repo.git("rev-parse", "--git-path", "hooks/pre-push")).unlink(missing_ok=True)
+        repo.try_commit({"a": "1"})
+    else:
+        repo.gatepost("install", check=True)
     assert_quiet(repo.try_commit({"a": "2"}))
     assert_guarded(repo)
 

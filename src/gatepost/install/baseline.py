@@ -5,11 +5,12 @@ from __future__ import annotations
 from gatepost.gate.settings import HOOK_ID, as_baseline, current_settings
 from gatepost.gate.trust import Trust, canonical_url, for_message, remote_urls
 from gatepost.git.history import commits_between
-from gatepost.state.baseline import Baseline, save_baseline
+from gatepost.install.git_hooks import place_hooks
+from gatepost.state.baseline import Baseline, load_baseline, save_baseline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from gatepost.gate.session import Gate
 
@@ -37,6 +38,19 @@ def take_baseline(gate: Gate, remotes: Iterable[str]) -> Baseline:
         )
     save_baseline(gate.state_folder, baseline)
     return baseline
+
+
+def replace_hooks(gate: Gate, events: Sequence[str]) -> str:
+    """Place our hooks under the baseline that is there. Files of our own that this removes are no drift."""
+    before = {setting.id for setting in current_settings(gate.repository)}
+    place = place_hooks(gate.repository, events)
+    gone = before - {setting.id for setting in current_settings(gate.repository)}
+    if (baseline := load_baseline(gate.state_folder)) and gone:
+        baseline.settings = {
+            id: digests for id, digests in baseline.settings.items() if not (id in gone and id.startswith(HOOK_ID))
+        }
+        save_baseline(gate.state_folder, baseline)
+    return place
 
 
 def describe_remotes(gate: Gate, names: Iterable[str]) -> str:

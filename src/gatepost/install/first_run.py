@@ -8,7 +8,7 @@ from gatepost.gate.session import Gate
 from gatepost.gate.trust import Trust, remote_urls
 from gatepost.gate.trusted_policy import BrokenPolicy
 from gatepost.install import framework
-from gatepost.install.baseline import describe_remotes, take_baseline
+from gatepost.install.baseline import describe_remotes, replace_hooks, take_baseline
 from gatepost.install.git_hooks import place_hooks
 from gatepost.install.launcher import write_launcher
 from gatepost.model.change import Change, ChangeSet
@@ -53,7 +53,7 @@ def restore_push_hook(gate: Gate) -> str:
     """Other tools add or write over hooks, and `pre-commit install -f` deletes ours. Gives the line to print."""
     with Lock(gate.state_folder):
         was_active = HookSites(gate.repository).is_active("pre-push")
-        place = place_hooks(gate.repository, ["pre-push"])
+        place = replace_hooks(gate, ["pre-push"])
     return "" if was_active else f"gatepost: put its pre-push hook back in {place}."
 
 

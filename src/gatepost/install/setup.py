@@ -8,9 +8,9 @@ from gatepost.agents.presence import in_agent_shell, person_is_present, refuse_a
 from gatepost.errors import GatepostError
 from gatepost.gate.session import Gate
 from gatepost.git.repository import Repository
-from gatepost.install.baseline import describe_remotes, take_baseline
+from gatepost.install.baseline import describe_remotes, replace_hooks, take_baseline
 from gatepost.install.first_run import CONFIG_NAMES
-from gatepost.install.git_hooks import place_hooks, remove_hooks
+from gatepost.install.git_hooks import remove_hooks
 from gatepost.install.launcher import write_launcher
 from gatepost.install.managers import files_that_call_us, manager_entries
 from gatepost.state.files import Lock, read_bytes, remove
@@ -31,7 +31,7 @@ def install(repository: Repository) -> list[str]:
             # Before the hooks as well as after, so that no crash leaves hooks without state.
             gate.baseline = take_baseline(gate, remotes)
         write_launcher(sites.launcher, "gatepost install")
-        place = place_hooks(repository, EVENTS)
+        place = replace_hooks(gate, EVENTS)
         if widens_trust:
             take_baseline(gate, remotes)
     gate = Gate(repository)
