@@ -24,6 +24,8 @@ _IDENTIFIER_DOMAINS = (
     *(".w3.org", ".json-schema.org", ".schema.org", ".purl.org", ".xmlsoap.org", ".openxmlformats.org", ".xml.org"),
     *(".oasis-open.org", ".schemas.microsoft.com", ".schemas.android.com", ".ns.adobe.com", ".spdx.org", ".ietf.org"),
     *(".rfc-editor.org", ".opensource.org", ".creativecommons.org", ".json.schemastore.org", ".whatwg.org"),
+    # Every Git LFS pointer names its format by this host.
+    ".git-lfs.github.com",
 )
 # What stands right before a URL that is a name or a link: in markup, as a key's value, and in a sentence.
 _MARKUP = (
