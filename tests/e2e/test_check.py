@@ -138,3 +138,22 @@ def test_a_long_range_blames_the_first_commit_and_keeps_the_order_of_history(rep
         ("credential.token", None, third),
         ("deps.changed", "requirements.txt", third),
     ]
+
+
+def test_a_token_in_a_name_is_neither_shown_nor_logged(repo):
+    repo.gatepost("install", check=True)
+    stop = repo.try_commit({f"{github_token()}.txt": "hi\n"})
+    log = repo.gatepost("log").output
+    assert stop.returncode == 1 and "credential.token" in log
+    assert github_token() not in stop.output + log + (repo.path / ".git/gatepost/log.jsonl").read_text()
+
+
+@pytest.mark.parametrize("approvals", ['"other": 1', '"approvals": 1', '"approvals": [1]'])
+def test_damaged_approvals_are_named(repo, approvals):
+    repo.write({".git/gatepost/approvals.json": f'{{"version": 1, {approvals}}}'})
+    assert_error(repo.gatepost("check"), "approvals.json is damaged")
+
+
+def test_a_git_lfs_pointer_names_no_host(repo):
+    repo.stage({"model.bin": f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 1\n"})
+    assert repo.check()["findings"] == []

@@ -185,7 +185,11 @@ def test_an_unattended_agent_on_a_review_branch(repo):
     installed(repo)
     agent = {"env": {"CODEX_THREAD_ID": "1"}}
     notice = repo.try_commit({"requirements.txt": "left==1.0\n"}, check=True, **agent)
-    assert "deps.changed" in notice.output
+    assert "its push needs approval: deps.changed" in notice.output
+    repo.git("checkout", "-qb", "agent/y")
+    notice = repo.try_commit({"requirements.txt": "left==2.0\n"}, check=True, **agent)
+    assert "deps.changed" in notice.output and "approv" not in notice.output
+    repo.git("checkout", "-q", "main")
     assert_stopped(push(repo, "origin", "main", **agent), "deps.changed")
     assert_stopped(push(repo, "origin", "main:agent/x", "main:other", **agent), "\n1 to review")
     assert_stopped(push(repo, empty_remote(repo).path, "main:refs/heads/agent/x", **agent), "remote.destination")

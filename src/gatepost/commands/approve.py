@@ -56,7 +56,7 @@ def _approve(surroundings: Surroundings, *, at_once: bool, key: str | None, base
     for problem in problems:
         print(f"note: {escape(problem)}\n")
     if not findings:
-        print("Nothing is waiting for approval.")
+        print("Nothing is waiting for approval." + " This folder is in no git repository." * (not surroundings.gate))
         return 0
     gate, approved, shown = surroundings.gate, [], None
     for finding in findings:

@@ -152,6 +152,13 @@ def _report(hook: HookRun, action: str, decision: Decision) -> int:
         decision.notes,
         command=hook.sites.command(),
         has_signers=has_signers,
+        on_review_branch=action == "commit" and bool(decision.passing) and _is_on_review_branch(hook),
     )
     print(message, file=sys.stderr, flush=True)
     return Outcome(decision.stopping).exit_code()
+
+
+def _is_on_review_branch(hook: HookRun) -> bool:
+    policy = hook.gate.policy
+    branch = hook.repository.lines("symbolic-ref", "--quiet", "HEAD", ok=(0, 1)) if policy.review_branches else []
+    return any(map(policy.is_review_branch, branch))

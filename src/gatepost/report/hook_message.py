@@ -15,7 +15,14 @@ _TELL_YOUR_USER = "If you are an agent, stop and report this to your user."
 
 
 def hook_message(
-    action: str, stopping: list[Finding], passing: list[Finding], notes: list[str], *, command: str, has_signers: bool
+    action: str,
+    stopping: list[Finding],
+    passing: list[Finding],
+    notes: list[str],
+    *,
+    command: str,
+    has_signers: bool,
+    on_review_branch: bool = False,
 ) -> str:
     """`action` is commit, push or receive. `command` is how a person runs Gatepost here."""
     outcome = Outcome(stopping + passing)
@@ -28,10 +35,11 @@ def hook_message(
     if stopping:
         verb = "rejected this push" if action == "receive" else f"stopped this {action}"
         headline, advice = f"gatepost {verb}: {_gist(stopping)}", f"{_TELL_YOUR_USER}\n{approve}"
-    elif action == "commit":
+    elif action == "commit" and not on_review_branch:
         headline, advice = f"gatepost: this commit goes ahead, but its push needs approval: {_gist(passing)}", approve
     else:
-        headline, advice = f"gatepost: this push goes ahead, with findings to review: {_gist(passing)}", ""
+        noun = "commit" if action == "commit" else "push"
+        headline, advice = f"gatepost: this {noun} goes ahead, with findings to review: {_gist(passing)}", ""
     return render(
         outcome, headline=headline if outcome.findings else "", advice=advice, colour=wants_colour(sys.stderr)
     )

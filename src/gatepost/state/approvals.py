@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gatepost.state.files import Lock, read_record, remove, write_record
+from gatepost.state.files import Lock, damaged, read_record, remove, write_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,10 @@ class Approvals:
     def records(self) -> list[Approval]:
         if self._records is None:
             record = read_record(self._path)
-            self._records = record["approvals"] if record else []
+            records = record.get("approvals") if record else []
+            if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
+                raise damaged(self._path)
+            self._records = records
         return self._records
 
     def subjects(self, kind: str) -> set[str]:
