@@ -24,6 +24,20 @@ def test_no_new_line_is_missed_and_each_has_its_number(head, before, after, tail
     assert {(n, line) for n, line in enumerate(new, 1) if line and line not in old} <= set(found)
 
 
+@given(st.randoms(use_true_random=False), st.sampled_from([3, 50, 100_000]), st.integers(0, 12))
+def test_edits_far_apart_in_a_long_file(random, kinds, edits):
+    old = [f"{n * n % kinds} {'x' * (n * n % kinds % 7 * 10)}".strip(" 0") for n in range(1500)]
+    new = old.copy()
+    for number in range(edits):
+        at, start = random.randrange(len(new)), random.randrange(len(old))
+        put = random.choice([[], [""], [f"new {number}"], old[start : start + 100]])
+        new[at : at + random.choice([0, 1, 100])] = put
+    found = added(joined(old), joined(new))
+    assert found == sorted(set(found)) and all(new[number - 1] == line for number, line in found)
+    assert {(n, line) for n, line in enumerate(new, 1) if line.startswith("new")} <= set(found)
+    assert all(new.count(line) > old.count(line) for _, line in found if line)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_how_a_file_is_saved_adds_nothing(encoding, end):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gatepost.model.edits import differing_stretches
 from gatepost.text import decode
 
 TYPE_CHECKING = False
@@ -24,19 +25,19 @@ class Excerpt:
         self.whole = whole
         self.binary = binary
         self.data = whole
-        # The lines from the first edit to the last, in the first earlier version and now.
-        self.span_before, self.span = b"", whole
-        self._start = 0
+        # The lines in and round each edit: in the first earlier version, and now.
+        self.before, self.after = b"", whole
+        self._stretches: list[tuple[bytes, bytes, int]] = []
         self._fresh: set[bytes] | None = None
         self._numbers: list[int] | None = None
         self._counted = (0, 0)
         if earlier:
-            start, end = _differing_span(earlier[0], whole)
-            self._start, self.span = start, whole[start:end]
-            self.span_before = earlier[0][start : len(earlier[0]) - len(whole) + end]
-            lines = self.span.split(b"\n") if self.span else []
+            self._stretches = list(differing_stretches(earlier[0], whole))
+            self.before = b"\n".join([old for old, _, _ in self._stretches])
+            self.after = b"\n".join([new for _, new, _ in self._stretches])
+            lines = self.after.split(b"\n")
             self._fresh = set(lines)
-            for version in (self.span_before, *earlier[1:]):
+            for version in (self.before, *earlier[1:]):
                 self._fresh.difference_update(version.split(b"\n"))
             self.data = b"\n".join(filter(self._fresh.__contains__, lines))
 
@@ -54,9 +55,10 @@ class Excerpt:
 
     def _line_numbers(self) -> list[int]:
         if self._numbers is None:
-            first = self.whole.count(b"\n", 0, self._start) + 1
-            lines = enumerate(self.span.split(b"\n"), first)
-            self._numbers = [number for number, line in lines if line in self._fresh] if self._fresh else []
+            self._numbers, first, counted = [], 1, 0
+            for _, new, start in self._stretches:
+                first, counted = first + self.whole.count(b"\n", counted, start), start
+                self._numbers += [n for n, line in enumerate(new.split(b"\n"), first) if line in (self._fresh or ())]
         return self._numbers
 
 
@@ -208,25 +210,3 @@ def _tally(items: Iterable[bytes]) -> dict[bytes, int]:
     from collections import Counter
 
     return Counter(items)
-
-
-def _differing_span(old: bytes, new: bytes) -> tuple[int, int]:
-    """The whole lines of `new` that lie between the head and the tail that it shares with `old`."""
-    view, size = memoryview(new), len(new)
-    # Halving keeps the comparisons in C, and most edits leave most of a file alone.
-    head, high = 0, min(len(old), size)
-    while high - head > 64:
-        middle = (head + high) // 2
-        if old.startswith(view[head:middle], head):
-            head = middle
-        else:
-            high = middle
-    tail, high = 0, min(len(old), size) - head
-    while high - tail > 64:
-        middle = (tail + high) // 2
-        if old.startswith(view[size - middle : size - tail], len(old) - middle):
-            tail = middle
-        else:
-            high = middle
-    end = new.find(b"\n", size - tail)
-    return new.rfind(b"\n", 0, head) + 1, size if end < 0 else end

@@ -7,6 +7,7 @@ from gatepost.rules.credential_paths import KEY_STORE_SUFFIXES
 from gatepost.rules.references.keywords import KEYWORDS as REFERENCE_KEYWORDS
 from gatepost.rules.secrets.keywords import KEYWORDS as SECRET_KEYWORDS
 from gatepost.rules.trigger import SECRET, Trigger
+from gatepost.rules.words import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +30,12 @@ _SHAPES = b"".join(
     b"0" if byte.isdigit() else b"a" if byte.isalpha() else b" " for byte in map(int.to_bytes, range(256))
 )
 _RANDOM_RUN = b"a" * 16
+_KEY_HEADERS = Words(b"PRIVATE KEY", b"Private-Lines:")
 
 
 def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
     for excerpt in change.excerpts:
-        if change.parents and (b"PRIVATE KEY" in excerpt.whole or b"Private-Lines:" in excerpt.whole):
+        if change.parents and _KEY_HEADERS.occur_in(excerpt.whole):
             return True
         if any(find_encoded_text(excerpt.data)):
             return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.rules.trigger import Trigger
+from gatepost.rules.words import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,26 +48,27 @@ INSTALLER_WORDS = (
     *("kubernetes_cron_job", "beat_schedule", "add_periodic_task", "scheduleexpression", "builtin.cron", " $profile"),
     *("| at ", "|at ", "at -f ", "launchagents", "launchdaemons", "systemd/user", "systemd/system", "/autostart"),
 )
+_TASK_WORDS = Words(WINDOWS_TASK.encode())
+_JOB_WORDS = Words(b"CronJob", b"CronWorkflow")
 
 
-def _holds(change: Change, suffixes: tuple[str, ...], *words: bytes) -> bool:
+def _holds(change: Change, suffixes: tuple[str, ...], words: Words) -> bool:
     """In either version, as UTF-8 or UTF-16: an edit need not touch the line that tells what the file is."""
     if not change.name.endswith(suffixes):
         return False
-    versions = [data.replace(b"\0", b"") for data in (change.old, change.new) if data]
-    return any(word in data for data in versions for word in words)
+    return any(words.occur_in(data.replace(b"\0", b"")) for data in (change.old, change.new) if data)
 
 
 TRIGGERS = (
     Trigger(
         "schedules",
         paths=(*TABLES, *JOBS, *UNITS, *LAUNCHD, *STARTUP, "*.plist"),
-        when=lambda change, context: "cron" in change.path.lower() or _holds(change, (".xml",), WINDOWS_TASK.encode()),
+        when=lambda change, context: "cron" in change.path.lower() or _holds(change, (".xml",), _TASK_WORDS),
     ),
     Trigger(
         "hosted_schedules",
         paths=HOSTED,
-        when=lambda change, context: _holds(change, (".yml", ".yaml"), b"CronJob", b"CronWorkflow"),
+        when=lambda change, context: _holds(change, (".yml", ".yaml"), _JOB_WORDS),
     ),
     Trigger("installers", keywords=INSTALLER_WORDS),
 )

@@ -34,10 +34,7 @@ def is_read_whole(change: Change, context: Context) -> bool:
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
     edit = change.excerpts[0]
-    before = edit.span_before
-    # One byte is found ten times as fast as two.
-    marks = [mark for mark in _BLOCK_COMMENTS if mark[1] in before and mark in before]
-    return any(before.count(mark) > edit.span.count(mark) for mark in marks) and b"://" in edit.whole
+    return any(edit.before.count(mark) > edit.after.count(mark) for mark in _BLOCK_COMMENTS) and b"://" in edit.whole
 
 
 TRIGGERS = (

@@ -1,0 +1,59 @@
+"""Where two versions of a text differ. Most edits leave most of a file alone, so the comparing stays in C."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# A stretch this short is quicker to read than to divide.
+_SHORT = 3000
+_ANCHOR = 300
+_DEEPEST = 12
+
+
+def differing_stretches(old: bytes, new: bytes) -> Iterator[tuple[bytes, bytes, int]]:
+    """Whole lines of each version, and where they start in `new`, in order. All other lines are the same in both."""
+    waiting = [(old, new, 0, 0)]
+    while waiting:
+        old, new, offset, depth = waiting.pop()
+        start, end = _between_head_and_tail(old, new)
+        old, new, offset = old[start : len(old) - len(new) + end], new[start:end], offset + start
+        shared = _shared_lines(old, new) if min(len(old), len(new)) > _SHORT and depth < _DEEPEST else None
+        if shared is None:
+            yield old, new, offset
+        else:
+            in_old, in_new, size = shared
+            waiting.append((old[in_old + size :], new[in_new + size :], offset + in_new + size, depth + 1))
+            waiting.append((old[:in_old], new[:in_new], offset, depth + 1))
+
+
+def _shared_lines(old: bytes, new: bytes) -> tuple[int, int, int] | None:
+    """Some lines from near the middle, with the line ends round them: where they are in each, and their size."""
+    for sixths in (3, 2, 4):
+        start = new.find(b"\n", len(new) * sixths // 6)
+        end = new.find(b"\n", start + _ANCHOR) + 1
+        if start >= 0 and end and (found := old.find(new[start:end])) >= 0:
+            return found, start, end - start
+    return None
+
+
+def _between_head_and_tail(old: bytes, new: bytes) -> tuple[int, int]:
+    """The whole lines of `new` that lie between the head and the tail that it shares with `old`."""
+    view, size = memoryview(new), len(new)
+    head, high = 0, min(len(old), size)
+    while high - head > 64:
+        middle = (head + high) // 2
+        if old.startswith(view[head:middle], head):
+            head = middle
+        else:
+            high = middle
+    tail, high = 0, min(len(old), size) - head
+    while high - tail > 64:
+        middle = (tail + high) // 2
+        if old.startswith(view[size - middle : size - tail], len(old) - middle):
+            tail = middle
+        else:
+            high = middle
+    end = new.find(b"\n", size - tail)
+    return new.rfind(b"\n", 0, head) + 1, size if end < 0 else end
