@@ -45,7 +45,7 @@ def read_edit(module: str, path: str, old: bytes, new: bytes) -> tuple[Inventory
         return None
     before, after = old.split(layout.SEPARATOR), new.split(layout.SEPARATOR)
     shared = set(before).intersection(after)
-    if [entry for entry in before if entry in shared] != [entry for entry in after if entry in shared]:
+    if list(filter(shared.__contains__, before)) != list(filter(shared.__contains__, after)):
         return None
     skipped, witnesses = _choose(before, after, shared, layout.entry_names)
     try:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from gatepost.model.package import GIT, PATH, Inventory, Package
 from gatepost.parsers.documents import Stream, parse_document
 from gatepost.parsers.javascript_packages import (
@@ -22,16 +24,16 @@ if TYPE_CHECKING:
     from gatepost.parsers.sources import Source
 
 SEPARATOR = b"\n\n"
+# The everyday entry of version 9.
+_PLAIN_ENTRY = re.compile(rb"  '?((?:@[\w.-]++/)?[\w.-]++)@\d.*+(?:\n    (?!name:).*+)*+")
 
 
 def entry_names(entry: bytes) -> list[bytes] | None:
+    if plain := _PLAIN_ENTRY.fullmatch(entry):
+        return [plain[1]]
     if entry[:2] != b"  " or entry.count(b"\n") != entry.count(b"\n    ") or b"\n    name:" in entry:
         return None
     key = entry.partition(b":")[0].strip(b" '")
-    at = key.find(b"@", 1)
-    # The everyday case of version 9, told without decoding.
-    if at > 0 and key[at + 1 : at + 2].isdigit() and key.count(b"/", 0, at) == (key[:1] == b"@"):
-        return [key[:at]]
     if b"specifier" in entry and b"resolution" not in entry:
         # A workspace project, which is no package.
         return []

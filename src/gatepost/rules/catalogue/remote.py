@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.rules.trigger import Trigger
+from gatepost.rules.words import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 _SCRIPT_ENDS = (".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".mk", "makefile", "justfile", "dockerfile", ".envrc")
 _SCRIPT_STARTS = ("dockerfile", "containerfile")
 _BLOCK_COMMENTS = (b"/*", b'"""', b"<!--")
+_COMMENT_WORDS = Words(*_BLOCK_COMMENTS)
 _BEFORE_A_HOST = (
     *("connect(", "connect((", "connection(", "connection((", "dial(", "smtp(", "ftp(", "socket("),
     *("host=", "host = ", "host: ", 'host": ', "host': ", "hostname=", "hostname = ", "hostname: ", 'hostname": '),
@@ -34,7 +36,8 @@ def is_read_whole(change: Change, context: Context) -> bool:
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
     edit = change.excerpts[0]
-    return any(edit.before.count(mark) > edit.after.count(mark) for mark in _BLOCK_COMMENTS) and b"://" in edit.whole
+    marks = (mark for mark in _BLOCK_COMMENTS if edit.before.count(mark) > edit.after.count(mark))
+    return _COMMENT_WORDS.occur_in(edit.before) and any(marks) and b"://" in edit.whole
 
 
 TRIGGERS = (

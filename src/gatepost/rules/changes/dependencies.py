@@ -84,7 +84,7 @@ def _compare(
     content += ["-" + p.spelled_out() for old in earlier[:1] for p in old.packages if p.identity not in kept]
     yield CHANGED.finding(
         "; ".join([sentence(rows) or "No package changed, but other entries did", *notes]),
-        content=[*content, *_new_lines(change, change.parents)] if is_lock else content,
+        content=[*content, *_new_lines(change)] if is_lock else content,
         path=path,
         subjects=[
             *(("package", name) for name in sorted({p.name for p in inspection.fresh} - used) if "://" not in name),
@@ -94,9 +94,9 @@ def _compare(
     )
 
 
-def _new_lines(change: Change, parents: list[bytes]) -> set[bytes]:
-    lines = set(as_utf8(change.new or b"").split(b"\n"))
-    return lines.difference(*(as_utf8(data).split(b"\n") for data in parents))
+def _new_lines(change: Change) -> set[bytes]:
+    lines = set(change.excerpts[0].data.split(b"\n")) if change.new else set()
+    return lines.difference(*(as_utf8(data).split(b"\n") for data in change.parents))
 
 
 def _is_own_release(change: Change, inspection: Inspection, earlier: list[Inventory]) -> bool:
