@@ -1,10 +1,19 @@
+import string
+
 import pytest
 
 from tests.support.rules import verdicts
 from tests.support.secrets import HEX, aws_key, github_token, noise
 
 
-@pytest.mark.parametrize("path", [github_token(), f"logs/{github_token()}.txt", f"{aws_key()}/notes.md"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(github_token(), f"logs/{github_token()}.txt", f"{aws_key()}/notes.md"),
+        # One has no digit, and one no long run of letters and digits.
+        *("AKIA" + noise(16, string.ascii_uppercase), f"glpat-{noise(9)}_{noise(10)}"),
+    ],
+)
 def test_a_token_in_a_new_path(path):
     assert verdicts({path: ""}) == {"credential.token": "block"}
     assert verdicts({path: "more\n"}, {path: ""}) == {}

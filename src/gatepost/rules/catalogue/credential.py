@@ -5,6 +5,7 @@ from __future__ import annotations
 from gatepost.parsers.base64_text import find_encoded_text
 from gatepost.rules.credential_paths import KEY_STORE_SUFFIXES
 from gatepost.rules.references.keywords import KEYWORDS as REFERENCE_KEYWORDS
+from gatepost.rules.secrets.formats import FORMATS
 from gatepost.rules.secrets.keywords import KEYWORDS as SECRET_KEYWORDS
 from gatepost.rules.trigger import SECRET, Trigger
 from gatepost.rules.words import Words
@@ -26,10 +27,7 @@ KEY_FILE_STARTS = (
     b"\xce\xce\xce\xce",
     b"\x03\xd9\xa2\x9a",
 )
-_SHAPES = b"".join(
-    b"0" if byte.isdigit() else b"a" if byte.isalpha() else b" " for byte in map(int.to_bytes, range(256))
-)
-_RANDOM_RUN = b"a" * 16
+_TOKEN_MARKS = Words(*(mark.encode() for entry in FORMATS for mark in entry[2].split()))
 _KEY_HEADERS = Words(b"PRIVATE KEY", b"Private-Lines:")
 
 
@@ -43,10 +41,7 @@ def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
 
 
 def _may_be_named_with_secret(change: Change, context: Context) -> bool:
-    if change.parents or len(change.path) < len(_RANDOM_RUN):
-        return False
-    shape = change.path.encode(errors="replace").translate(_SHAPES)
-    return b"0" in shape and _RANDOM_RUN in shape.replace(b"0", b"a")
+    return not change.parents and _TOKEN_MARKS.occur_in(change.path.encode(errors="replace"))
 
 
 TRIGGERS: tuple[Trigger, ...] = (
