@@ -157,3 +157,16 @@ def test_damaged_approvals_are_named(repo, approvals):
 def test_a_git_lfs_pointer_names_no_host(repo):
     repo.stage({"model.bin": f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 1\n"})
     assert repo.check()["findings"] == []
+
+
+def test_files_judged_one_at_a_time_still_see_their_whole_commit(repo):
+    lock = '{"lockfileVersion": 3, "packages": {"": {"name": "p%d"}}}'
+    start = repo.commit({"kept/a": "a", "gone/a": "a", **{f"old/{n}/package-lock.json": lock % n for n in range(110)}})
+    repo.commit({"kept/b": "b"})
+    repo.git("mv", "old", "new")
+    for folder in ("kept", "gone", "fresh"):
+        (repo.path / f"to-{folder}").symlink_to(f"{folder}/../f")
+    repo.commit({"kept/b": None, "gone/a": None, "fresh/a": "a"})
+    found = repo.check("--range", f"{start}..")["findings"]
+    assert [(f["rule"], f["path"]) for f in found if f["rule"] != "deps.changed"] == [("path.symlink", "to-gone")]
+    assert "The lockfile was deleted in favour of new/7/package-lock.json" in [f["message"] for f in found]

@@ -1,8 +1,10 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gatepost.model.change import Change
+from gatepost.model.change import Change, ChangeSet
 from gatepost.rules.book.gate import TOO_LARGE
 
 LINES = st.lists(st.sampled_from(["", "a", "b", "c" * 70, "d" * 70, "e" * 200, "a b"]), max_size=40)
@@ -71,3 +73,20 @@ def test_what_a_merge_adds(result, adds):
 @pytest.mark.parametrize(("result", "adds"), [("abcOT", False), ("abcTO", False), ("acbOT", True), ("abacOT", True)])
 def test_a_merge_may_keep_both_sides_but_not_move_or_repeat_a_line(result, adds):
     assert Change("f", joined("abcO"), joined(result), other_parents=[joined("abcT")]).adds_to_parents() == adds
+
+
+def test_rewriting_many_short_lines_takes_little_memory():
+    old, new = b"a=1\n" * 300_000, b"b=2\n" * 300_000
+    tracemalloc.start()
+    (excerpt,) = Change("f", old, new).excerpts
+    adds = Change("f", old, new, other_parents=[old]).adds_to_parents()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert excerpt.data == new.strip() and adds and peak < 12 * len(new)
+    assert excerpt.line_at(len(excerpt.data) - 1) == 300_000
+
+
+def test_the_paths_below_a_folder():
+    changes = ChangeSet(Change(path, None, b"") for path in ("a0", "a/b/c", "a.b/c", "a/z", "a", "b/a/c"))
+    assert changes.paths_below("a/") == ["a/b/c", "a/z"]
+    assert changes.paths_below("") == sorted(changes.paths)

@@ -28,6 +28,7 @@ class Batch:
         self.entries = entries
         self.by_path: dict[str, Entry] = whole.by_path if whole else {entry.path: entry for entry in entries}
         self.removed: list[str] = whole.removed if whole else [entry.path for entry in entries if entry.new is None]
+        self.worked_out: dict[object, object] = whole.worked_out if whole else {}
 
     def piece(self, entry: Entry) -> Batch:
         return Batch(self.commit, [entry], self)
@@ -86,6 +87,7 @@ class _StoredChanges(ChangeSet):
         self._repository = repository
         self._entries = batch.by_path
         self._removed = batch.removed
+        self._worked_out = batch.worked_out
         self._order = batch.entries
         self._take = take
         if tree:

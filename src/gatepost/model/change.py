@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import chain, count, filterfalse, pairwise
+
 from gatepost.model.edits import differing_stretches
 from gatepost.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
 FILE = "100644"
 EXECUTABLE = "100755"
@@ -16,6 +21,7 @@ GITLINK = "160000"
 
 MAX_FILE_BYTES = 100 * 1024 * 1024
 _UTF8_BOM = b"\xef\xbb\xbf"
+_PIECE = 1 << 18
 
 
 class Excerpt:
@@ -25,40 +31,39 @@ class Excerpt:
         self.whole = whole
         self.binary = binary
         self.data = whole
-        # The lines in and round each edit: in the first earlier version, and now.
-        self.before, self.after = b"", whole
-        self._stretches: list[tuple[bytes, bytes, int]] = []
-        self._fresh: set[bytes] | None = None
-        self._numbers: list[int] | None = None
+        # The lines in and round each edit: in the first earlier version, now, and where they start now.
+        self.stretches = list(differing_stretches(earlier[0], whole)) if earlier else []
+        self._known: set[bytes] | None = None
+        self._numbers: Sequence[int] | None = None
         self._counted = (0, 0)
         if earlier:
-            self._stretches = list(differing_stretches(earlier[0], whole))
-            self.before = b"\n".join([old for old, _, _ in self._stretches])
-            self.after = b"\n".join([new for _, new, _ in self._stretches])
-            lines = self.after.split(b"\n")
-            self._fresh = set(lines)
-            for version in (self.before, *earlier[1:]):
-                self._fresh.difference_update(version.split(b"\n"))
-            self.data = b"\n".join(filter(self._fresh.__contains__, lines))
+            self._known = set(_lines_of([*(old for old, _, _ in self.stretches), *earlier[1:]]))
+            pieces = (piece for _, new, _ in self.stretches for piece in _in_pieces(new))
+            fresh = (list(filterfalse(self._known.__contains__, lines)) for lines in pieces)
+            self.data = b"\n".join([b"\n".join(lines) for lines in fresh if lines])
 
     def line_at(self, offset: int) -> int:
         """The file's line number for an offset into `data`. Rising offsets cost one pass in all."""
         since, index = self._counted if offset >= self._counted[0] else (0, 0)
         index += self.data.count(b"\n", since, offset)
         self._counted = (offset, index)
-        return index + 1 if self._fresh is None else self._line_numbers()[index]
+        return index + 1 if self._known is None else self._line_numbers()[index]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         if self.data:
-            lines = self.data.decode("utf-8", "replace").split("\n")
-            yield from zip(self._line_numbers() or range(1, len(lines) + 1), lines, strict=True)
+            numbers = count(1) if self._known is None else self._line_numbers()
+            for number, line in zip(numbers, _lines_of([self.data]), strict=False):
+                yield number, line.decode("utf-8", "replace")
 
-    def _line_numbers(self) -> list[int]:
+    def _line_numbers(self) -> Sequence[int]:
         if self._numbers is None:
-            self._numbers, first, counted = [], 1, 0
-            for _, new, start in self._stretches:
+            from array import array
+
+            self._numbers, first, counted = array("I"), 1, 0
+            for _, new, start in self.stretches:
                 first, counted = first + self.whole.count(b"\n", counted, start), start
-                self._numbers += [n for n, line in enumerate(new.split(b"\n"), first) if line in (self._fresh or ())]
+                lines = enumerate(_lines_of([new]), first)
+                self._numbers.extend(number for number, line in lines if line not in (self._known or ()))
         return self._numbers
 
 
@@ -132,12 +137,11 @@ class Change:
         """False for a merge result that git could have made alone: no line of its own, none lost or moved."""
         if self.new is None or len(self.parents) < 2 or self.old_mode != self.new_mode or self.oversize:
             return True
-        from itertools import chain, pairwise
-
-        lines, *parents = (as_utf8(data).split(b"\n") for data in (self.new, *self.parents))
-        result, available = _tally(lines), _tally(chain(*parents))
-        shared = set(parents[0]).intersection(*parents[1:])
-        new_neighbours = set(pairwise(lines)).difference(*map(pairwise, parents))
+        text, *parents = map(as_utf8, (self.new, *self.parents))
+        result, available = _tally(_lines_of([text])), _tally(_lines_of(parents))
+        shared = set(_lines_of(parents[:1])).intersection(*(_lines_of([parent]) for parent in parents[1:]))
+        new_neighbours = set(pairwise(_lines_of([text])))
+        new_neighbours.difference_update(*(pairwise(_lines_of([parent])) for parent in parents))
         return (
             any(map(int.__gt__, result.values(), map(available.__getitem__, result)))
             or not shared <= result.keys()
@@ -179,6 +183,21 @@ class ChangeSet:
     def __init__(self, changes: Iterable[Change] = (), commit: str | None = None) -> None:
         self._changes = {change.path: change for change in changes}
         self.commit = commit
+        self._worked_out: dict[object, Any] = {}
+
+    def once(self, work: Callable[[ChangeSet], T]) -> T:
+        """What `work` makes of the whole set, kept so that a rule need not go through all files for each one."""
+        if work not in self._worked_out:
+            self._worked_out[work] = work(self)
+        result: T = self._worked_out[work]
+        return result
+
+    def paths_below(self, folder: str) -> list[str]:
+        """`folder` ends with a slash, or is empty."""
+        from bisect import bisect_left
+
+        paths = self.once(_sorted_paths)
+        return paths[bisect_left(paths, folder) : bisect_left(paths, folder[:-1] + "0") if folder else None]
 
     @property
     def paths(self) -> Collection[str]:
@@ -204,6 +223,23 @@ def as_utf8(data: bytes) -> bytes:
         data = text.encode()
     data = data.removeprefix(_UTF8_BOM)
     return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
+def _sorted_paths(changes: ChangeSet) -> list[str]:
+    return sorted(changes.paths)
+
+
+def _lines_of(texts: Iterable[bytes]) -> Iterator[bytes]:
+    return chain.from_iterable(chain.from_iterable(map(_in_pieces, texts)))
+
+
+def _in_pieces(text: bytes) -> Iterator[list[bytes]]:
+    """The lines, some at a time: a list of all the short lines of a file takes ten times its size."""
+    start = 0
+    while (end := text.find(b"\n", start + _PIECE)) >= 0:
+        yield text[start:end].split(b"\n")
+        start = end + 1
+    yield text[start:].split(b"\n")
 
 
 def _tally(items: Iterable[bytes]) -> dict[bytes, int]:

@@ -19,11 +19,12 @@ class Words:
         self._automaton: BytesAhoCorasick | None = None
 
     def occur_in(self, data: bytes) -> bool:
+        return any(self.find(data[start : start + self._reach]) for start in range(0, len(data), _SLICE))
+
+    def find(self, data: bytes) -> list[tuple[int, int, int]]:
+        """Each match's place among the words, its start and its end."""
         if self._automaton is None:
             from ahocorasick_rs import BytesAhoCorasick
 
             self._automaton = BytesAhoCorasick(self._words)
-        for start in range(0, len(data), _SLICE):
-            if self._automaton.find_matches_as_indexes(data[start : start + self._reach]):
-                return True
-        return False
+        return self._automaton.find_matches_as_indexes(data)

@@ -2,7 +2,9 @@ import sys
 
 import pytest
 
+from gatepost.model.change import Change
 from gatepost.parsers.git_config import parse_git_config
+from gatepost.rules.catalogue.remote import is_read_whole
 from tests.support.repo import run
 from tests.support.rules import judge
 
@@ -214,9 +216,46 @@ def test_trusted_hosts(entry, expected):
     assert verdicts({"a.sh": "curl https://a.b.test/team/x\n"}, policy={"trusted_hosts": [entry]}) == expected
 
 
-def test_taking_the_comment_away_is_found():
-    call = f'get("{URL}")\n'
-    assert verdicts({"a.js": call}, {"a.js": f"/*\n{call}*/\n"}) == REVIEW
+def program(outline, gap):
+    """A line for each word: CALL and DIAL connect, and `gap` lines of plain code follow each."""
+    lines = {"CALL": f'get("{URL}")', "DIAL": 'connect("collect.invalid")'}
+    return "".join(
+        lines.get(word, word) + "\n" + "".join(f"step_{place}_{n}()\n" for n in range(gap))
+        for place, word in enumerate(outline.split())
+    )
+
+
+@pytest.mark.parametrize("gap", [0, 400])
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("a.js", "/* CALL */", "a CALL b"),
+        ("a.js", "/* DIAL */", "a DIAL b"),
+        ("a.js", "/* CALL */ a", "/* a */ CALL"),
+        ("a.js", "/* CALL a */", "a CALL /* */"),
+        ("a.js", "/* a CALL b */", "/* */ CALL /* */"),
+        ("a.js", "/* CALL */ a", "/* CALL */ CALL"),
+        ("a.js", "/* CALL //*/", "//* CALL //*/"),
+        ("a.js", "/* CALL */ a b", "a CALL b /* */"),
+        ("a.py", '""" CALL """ a', '""" a """ CALL'),
+        ("a.py", "''' CALL '''", "a CALL b"),
+        ("a.html", "<!-- CALL --> a", "<!-- a --> CALL"),
+        ("a.rb", "=begin CALL =end", "a CALL b"),
+        ("a.lua", "--[[ CALL ]]", "a CALL b"),
+        ("a.pl", "=pod CALL =cut", "a CALL b"),
+    ],
+)
+def test_code_that_leaves_a_block_comment_is_found(path, before, after, gap):
+    old, new = program(before, gap), program(after, gap)
+    assert verdicts({path: new}, {path: old}) == REVIEW
+    assert verdicts({path: new.replace("\n", "\r\n").encode("utf-16")}, {path: old}) == REVIEW
+    assert verdicts({path: old + "more()\n"}, {path: old}) == {}
+
+
+@pytest.mark.parametrize("after", ["/* a */ CALL /* b */", "CALL", "/* a */ CALL //https://a.invalid"])
+def test_comments_that_come_and_go_beside_a_call_do_not_cost_reading_the_file(after):
+    change = Change("a.js", program("/* a */ CALL", 0).encode(), program(after, 0).encode())
+    assert not is_read_whole(change, None)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])

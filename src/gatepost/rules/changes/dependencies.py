@@ -12,13 +12,13 @@ from gatepost.rules.dependencies import files
 from gatepost.rules.dependencies.origins import distinct_urls, origin
 from gatepost.rules.dependencies.summary import ORPHAN, changed_rows, sentence
 from gatepost.rules.dependencies.tampering import Inspection
-from gatepost.text import listing, short
+from gatepost.text import digest, listing, short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
-    from gatepost.model.change import Change
+    from gatepost.model.change import Change, ChangeSet
     from gatepost.model.context import Context
     from gatepost.model.finding import Finding
 
@@ -53,7 +53,7 @@ def _compare(
     judge_hosts = not is_new
     if is_new:
         # A lockfile that takes another's place answers to it. Each tool has its own default hosts, though.
-        rivals = _rivals(path, context, [*context.changes.paths, files.folder_of(path) + "package-lock.json"])
+        rivals = _rivals(path, context, [files.folder_of(path) + "package-lock.json"])
         for rival in rivals:
             other = context.changes.get(rival)
             earlier += files.readable(rival, other.old if other else context.base.read(rival))
@@ -112,23 +112,25 @@ def _is_own_release(change: Change, inspection: Inspection, earlier: list[Invent
     )
 
 
-def _rivals(path: str, context: Context, paths: list[str]) -> list[str]:
-    """The other lockfiles of the same project."""
-    wanted = (files.folder_of(path), files.ecosystem_of(path), True)
-    found = [
-        p for p in dict.fromkeys(paths) if (files.folder_of(p), files.ecosystem_of(p), files.is_lockfile(p)) == wanted
-    ]
+def _rivals(path: str, context: Context, others: Iterable[str]) -> list[str]:
+    """The other lockfiles of the same project, among those that changed and `others`."""
+    folder = files.folder_of(path)
+    wanted = (folder, files.ecosystem_of(path), True)
+    paths = dict.fromkeys([*context.changes.paths_below(folder), *(p for p in others if p.startswith(folder))])
+    found = [p for p in paths if (files.folder_of(p), files.ecosystem_of(p), files.is_lockfile(p)) == wanted]
     return [p for p in found if p != path and (context.changes.get(p) or context.base.read(p))]
 
 
+def _new_lockfiles(changes: ChangeSet) -> dict[str, str]:
+    """Their paths, by the digest of their content."""
+    changed = filter(None, map(changes.get, filter(files.is_lockfile, changes.paths)))
+    return {digest(change.new): change.path for change in changed if change.old is None and change.new is not None}
+
+
 def _deleted(change: Change, project: files.Project, context: Context) -> Finding:
-    heirs = [
-        p
-        for p in _rivals(change.path, context, [*context.changes.paths, *context.base.paths()])
-        if context.read_current(p)
-    ]
-    others = filter(None, map(context.changes.get, filter(files.is_lockfile, context.changes.paths)))
-    heirs += [other.path for other in others if other.old is None and other.new == change.old]
+    heirs = [p for p in _rivals(change.path, context, context.base.paths()) if context.read_current(p)]
+    if moved := context.changes.once(_new_lockfiles).get(digest(change.old or b"")):
+        heirs.append(moved)
     manifests = [other for other in map(context.changes.get, project.beside) if other]
     is_needed = not manifests or bool(project.to_lock())
     content = [b"deleted", change.old or b""]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from gatepost.model.change import EXECUTABLE, GITLINK, SYMLINK, Change
+from gatepost.model.change import EXECUTABLE, GITLINK, SYMLINK, Change, ChangeSet
 from gatepost.model.context import Context
 from gatepost.model.finding import Finding, Rule
 from gatepost.rules.book.agent import AGENT_SCRIPT
@@ -45,7 +45,8 @@ def follow(finding: Finding, change: Change, context: Context, commands: Iterabl
         return []
     facts = script_facts(finding.family, change.path, commands)
     finding.subjects += tuple(("script", fact) for fact in sorted(facts))
-    named = [path for path in context.changes.paths if f"{finding.family}:{path.casefold()}" in facts]
+    changed = context.changes.once(_by_folded_path) if facts else {}
+    named = [path for fact in sorted(facts) for path in changed.get(fact.removeprefix(f"{finding.family}:"), ())]
     return [
         found
         for script in map(context.changes.get, named)
@@ -53,6 +54,13 @@ def follow(finding: Finding, change: Change, context: Context, commands: Iterabl
         if not watches_by_path(script.path) and not families_naming(script, context)
         for found in _script_findings(script, *_RULES[finding.family])
     ]
+
+
+def _by_folded_path(changes: ChangeSet) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path in changes.paths:
+        paths.setdefault(path.casefold(), []).append(path)
+    return paths
 
 
 def _script_findings(change: Change, rule: Rule, noun: str) -> list[Finding]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from weakref import WeakKeyDictionary
 
-from gatepost.model.change import SYMLINK, Change
-from gatepost.model.context import Context
+from gatepost.model.change import SYMLINK, Change, ChangeSet
+from gatepost.model.context import Base, Context
 from gatepost.model.finding import Finding
 from gatepost.rules.book.path import LINK
 from gatepost.rules.catalogue.path import WATCHED_FOLDERS
@@ -20,30 +20,52 @@ _LEAVES = "leaves the repository"
 _WATCHED = PathMatcher({"watched": WATCHED_FOLDERS})
 
 
-class _Tree:
-    """The tree as the change leaves it, on a file system that ignores letter case."""
+class _Listing:
+    """Some paths, on a file system that ignores letter case."""
 
-    def __init__(self, context: Context) -> None:
-        paths = {*context.base.paths(), *context.changes.paths}.difference(context.changes.removed_paths())
+    def __init__(self, paths: Iterable[str]) -> None:
         self.files: dict[str, list[str]] = {}
-        self.folders: set[str] = set()
-        for path in sorted(paths):
+        # How many of the paths lie below each.
+        self.folders: dict[str, int] = {}
+        for path in paths:
             folder = path.casefold()
             self.files.setdefault(folder, []).append(path)
-            while (folder := folder.rpartition("/")[0]) and folder not in self.folders:
-                self.folders.add(folder)
+            while folder := folder.rpartition("/")[0]:
+                self.folders[folder] = self.folders.get(folder, 0) + 1
+
+    def left_by(self, changes: ChangeSet) -> _Tree:
+        removed = changes.removed_paths()
+        lost = (path for path in removed if path in self.files.get(path.casefold(), ()))
+        return _Tree(self, _Listing(set(changes.paths).difference(removed)), _Listing(lost))
 
 
-_TREES: WeakKeyDictionary[Context, _Tree] = WeakKeyDictionary()
+class _Tree:
+    """The tree as the change leaves it. The base is listed once in a run, and each commit once."""
+
+    def __init__(self, base: _Listing, written: _Listing, removed: _Listing) -> None:
+        self._base, self._written, self._removed = base, written, removed
+
+    def files(self, folded: str) -> list[str]:
+        paths = {*self._base.files.get(folded, ()), *self._written.files.get(folded, ())}
+        return sorted(paths.difference(self._removed.files.get(folded, ())))
+
+    def has_folder(self, folded: str) -> bool:
+        return folded in self._written.folders or self._base.folders.get(folded, 0) > self._removed.folders.get(
+            folded, 0
+        )
+
+
+_BASES: WeakKeyDictionary[Base, _Listing] = WeakKeyDictionary()
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
     if change.old_mode == SYMLINK and change.new in change.parents:
         return
-    if context not in _TREES:
-        _TREES[context] = _Tree(context)
+    if context.base not in _BASES:
+        _BASES[context.base] = _Listing(context.base.paths())
+    tree = context.changes.once(_BASES[context.base].left_by)
     target = (change.new or b"").decode("utf-8", "replace")
-    problem = _follow(change.path, target, _TREES[context], context)
+    problem = _follow(change.path, target, tree, context)
     if not problem and _WATCHED.labels(change.path):
         problem = "stands in for a watched folder, so the files behind it would go unchecked"
     if problem:
@@ -76,7 +98,7 @@ def _follow(path: str, target: str, tree: _Tree, context: Context) -> str | None
                     here.pop()
             elif not here:
                 return _LEAVES
-            elif len(here) > own and "/".join(here) not in tree.folders:
+            elif len(here) > own and not tree.has_folder("/".join(here)):
                 # A later change could put a link there.
                 return "climbs out of a folder that is not in the repository, so it may lead anywhere"
             else:
@@ -86,7 +108,7 @@ def _follow(path: str, target: str, tree: _Tree, context: Context) -> str | None
 
 
 def _target_of(folded: str, tree: _Tree, context: Context, *, passing: bool) -> str | None:
-    for path in tree.files.get(folded, ()):
+    for path in tree.files(folded):
         change = context.changes.get(path)
         if change and change.new_mode != SYMLINK:
             continue

@@ -84,7 +84,7 @@ class Project:
     @cached_property
     def changed(self) -> list[str]:
         """The manifests in and below the file's folder that this change touches."""
-        return [p for p in self._context.changes.paths if p.startswith(self._folder) and self._is_manifest(p)]
+        return list(filter(self._is_manifest, self._context.changes.paths_below(self._folder)))
 
     def nearby(self) -> list[Package]:
         """What the manifest beside the file asks for, and those of its workspace that changed."""
