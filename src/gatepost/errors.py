@@ -8,6 +8,10 @@ class GatepostError(Exception):
 def describe_error(error: Exception) -> str:
     if isinstance(error, GatepostError):
         return str(error)
+    if isinstance(error, MemoryError):
+        # The frames that failed still hold the memory, and even a message needs some.
+        error.__traceback__ = error.__context__ = None
+        return "there is too little memory for this input, so nothing was passed. Free some, or split the input."
     if isinstance(error, OSError):
         place = f": {error.filename}" if error.filename else ""
         return f"{error.strerror or error}{place}. Repair that and try again."

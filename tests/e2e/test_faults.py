@@ -3,6 +3,7 @@
 import itertools
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -176,3 +177,31 @@ def test_first_runs_at_once_in_several_work_trees(repo):
     assert [done.returncode for done in runs] == [0] * 6, [done.output for done in runs]
     assert sum("first run" in done.output for done in runs) == 1
     assert_stopped(push(repo, "origin", f"{blob_with_a_secret(repo)}:refs/tags/v1"), "credential.token")
+
+
+def test_running_out_of_memory_is_said_in_one_line(repo):
+    patch = "--- /dev/null\n+++ b/a\n@@ -0,0 +1,1900000 @@\n" + "+a,1234\n" * 1_900_000
+    done = repo.run("sh", "-c", 'ulimit -v 250000; exec "$0" check --patch -', GATEPOST, input=patch)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and "too little memory" in done.stderr
+
+
+@pytest.mark.parametrize("death", ["os.kill(os.getpid(), 9)", "1 / 0"])
+def test_what_a_dead_worker_had_taken_is_judged_again(repo, death):
+    code = f"""
+import os, time
+from gatepost import cli
+from gatepost.gate import session, sharing
+first, judge = os.getpid(), session.Gate.judge
+def judge_or_die(*arguments):
+    if os.getpid() != first:
+        open(".git/died", "w").close()
+        {death}
+    while not os.path.exists(".git/died"):
+        time.sleep(0.01)
+    return judge(*arguments)
+session.Gate.judge, sharing.workers = judge_or_die, lambda: 3
+cli.main()
+"""
+    repo.stage({path: token for number in range(300) for path, token in secret(number).items()})
+    done = repo.run(sys.executable, "-c", code, "check", "--format", "json")
+    assert done.returncode == 3 and len(json.loads(done.stdout)["findings"]) == 300

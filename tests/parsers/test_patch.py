@@ -146,3 +146,8 @@ def test_crlf_and_encodings_change_no_hunk(before, after, encoding):
 def test_looks_like_patch():
     assert looks_like_patch(PLAIN.encode()) and looks_like_patch(GIT.encode())
     assert not looks_like_patch(b"diff -u a b\n---\n- item\n")
+
+
+def test_a_patch_of_too_many_lines_is_refused_unread():
+    with pytest.raises(GatepostError, match="over 2,000,000 lines"):
+        parse_patch(b"--- /dev/null\n+++ b/a\n@@ -0,0 +1,2000000 @@\n" + b"+\n" * 2_000_000)

@@ -18,6 +18,7 @@ from gatepost.parsers.patch.model import AS_DIFF, FilePatch, Hunk, Patch, PatchE
 from gatepost.parsers.patch.names import Names, normalise
 
 MAX_PATCH_BYTES = MAX_FILE_BYTES
+MAX_PATCH_LINES = 2_000_000
 WITH_BINARY = "Make the patch with git diff --binary, or fetch the branch and use check --range."
 
 _HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@", re.ASCII)
@@ -67,6 +68,10 @@ def parse_patch(data: bytes) -> Patch:
         text = data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError:
         raise GatepostError(f"the patch is not text, so it was not checked. {AS_DIFF}") from None
+    if text.count("\n") > MAX_PATCH_LINES:
+        raise GatepostError(
+            f"the patch has over {MAX_PATCH_LINES:,} lines, so it was not checked. Commit it and use check --range."
+        )
     if "\r" in text and "\n" not in text:
         raise GatepostError("the patch's lines end in CR alone, so it was not checked. Save it with LF or CRLF.")
     return _Reader(text.removesuffix("\n").split("\n")).read()
