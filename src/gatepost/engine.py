@@ -44,6 +44,7 @@ class Engine:
             paths.setdefault(trigger.module, []).extend(trigger.paths)
         self._paths = PathMatcher(paths)
         self._conditions = [(trigger.module, trigger.when) for trigger in triggers if trigger.when]
+        self._in_any_merge = {trigger.module for trigger in triggers if trigger.in_any_merge}
         self._keywords = KeywordFinder(triggers)
 
     def watches(self, path: str) -> bool:
@@ -55,8 +56,6 @@ class Engine:
         context = Context(changes, self._base, self._policy.trusted_hosts)
         findings = []
         for change in changes.to_judge():
-            if change.other_parents and not change.adds_to_parents():
-                continue
             for finding in self._run_rules(change, context):
                 finding.commit = changes.commit
                 about = change if finding.path in (None, change.path) else changes.get(finding.path or "")
@@ -69,6 +68,11 @@ class Engine:
     def _run_rules(self, change: Change, context: Context) -> Iterator[Finding]:
         if change.oversize:
             yield _too_large(change, f"The file is over {MAX_FILE_BYTES >> 20} MiB, so it was not read.")
+            return
+        if change.other_parents and not change.adds_to_parents():
+            for module, when in self._conditions:
+                if module in self._in_any_merge and when(change, context):
+                    yield from _load(module).judge(change, context)
             return
         searched = []
         for excerpt in change.excerpts if self._keywords.keywords else ():

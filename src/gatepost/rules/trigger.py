@@ -31,6 +31,8 @@ class Trigger:
     `judge(change, context)`. Where one of the lower-case `keywords` is in the added text, in any
     letter case, it calls `scan(change, excerpt, hits, context)` with the hits in order. Both
     give findings. `when` runs on every file, so it must be cheap and import nothing.
+
+    A merge that only picks among its parents' lines is judged by the `in_any_merge` triggers alone, by `when`.
     """
 
     def __init__(
@@ -41,9 +43,11 @@ class Trigger:
         paths: Iterable[str] = (),
         when: Callable[[Change, Context], bool] | None = None,
         keywords: Iterable[str] = (),
+        in_any_merge: bool = False,
     ) -> None:
         self.module = module
         self.scope = scope
         self.paths = paths
         self.when = when
         self.keywords = keywords
+        self.in_any_merge = in_any_merge

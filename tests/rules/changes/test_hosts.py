@@ -2,8 +2,11 @@ import sys
 
 import pytest
 
-from gatepost.model.change import Change
+from gatepost.engine import Engine
+from gatepost.model.change import Change, ChangeSet
+from gatepost.model.context import Base
 from gatepost.parsers.git_config import parse_git_config
+from gatepost.policy import Policy
 from gatepost.rules.catalogue.remote import is_read_whole
 from tests.support.repo import run
 from tests.support.rules import judge
@@ -250,6 +253,16 @@ def test_code_that_leaves_a_block_comment_is_found(path, before, after, gap):
     assert verdicts({path: new}, {path: old}) == REVIEW
     assert verdicts({path: new.replace("\n", "\r\n").encode("utf-16")}, {path: old}) == REVIEW
     assert verdicts({path: old + "more()\n"}, {path: old}) == {}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "merged", "rules"),
+    [("/* CALL */ a", "CALL a b", [*REVIEW]), ("/* CALL */ a", "/* CALL */ a b", []), ("CALL a", "CALL a b", [])],
+)
+def test_a_merge_that_leaves_out_the_comment_round_a_call(theirs, merged, rules):
+    ours, theirs, merged = (program(outline, 0).encode() for outline in ("a b", theirs, merged))
+    changes = ChangeSet([Change("a.js", ours, merged, other_parents=[theirs])])
+    assert [finding.rule for finding in Engine(Base(), Policy(None)).judge(changes)] == rules
 
 
 @pytest.mark.parametrize("after", ["/* a */ CALL /* b */", "CALL", "/* a */ CALL //https://a.invalid"])

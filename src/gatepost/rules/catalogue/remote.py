@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from gatepost.model.change import as_utf8
+from gatepost.model.edits import differing_stretches
 from gatepost.rules.trigger import Trigger
 from gatepost.rules.words import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gatepost.model.change import Change, Excerpt
+    from gatepost.model.change import Change
     from gatepost.model.context import Context
 
     # In order: each mark of a block comment with the text before it, and each line with a keyword with no mark.
@@ -47,16 +49,17 @@ def is_read_whole(change: Change, context: Context) -> bool:
     edit = change.excerpts[0]
     if not edit.stretches:
         return False
-    is_unsure = change.other_parents or name.endswith(_RARE_COMMENT_ENDS) or _shifts_comments(edit)
-    return bool(is_unsure) and _HOST_WORDS.occur_in(edit.whole.lower())
+    others = (list(differing_stretches(as_utf8(parent), edit.whole)) for parent in change.other_parents)
+    is_unsure = name.endswith(_RARE_COMMENT_ENDS) or any(map(_shifts_comments, (edit.stretches, *others)))
+    return is_unsure and _HOST_WORDS.occur_in(edit.whole.lower())
 
 
-def _shifts_comments(edit: Excerpt) -> bool:
+def _shifts_comments(stretches: list[tuple[bytes, bytes, int]]) -> bool:
     """Whether a line that may name a host, and that both versions have, may have left a block comment."""
-    if sum(len(old) + len(new) for old, new, _ in edit.stretches) > _MOST_OUTLINED:
+    if sum(len(old) + len(new) for old, new, _ in stretches) > _MOST_OUTLINED:
         return True
-    before = [_outline(old) for old, _, _ in edit.stretches]
-    after = [_outline(new) for _, new, _ in edit.stretches]
+    before = [_outline(old) for old, _, _ in stretches]
+    after = [_outline(new) for _, new, _ in stretches]
     if before == after:
         return False
     kept = set().union(*before).intersection(set().union(*after))
@@ -87,6 +90,7 @@ def _reduced(outline: Outline, kept: set[tuple[bytes, bytes]]) -> Outline:
 
 
 TRIGGERS = (
-    Trigger("hosts", when=is_read_whole, keywords=_KEYWORDS),
+    # A merge can take a line from one side and leave out the comment around it.
+    Trigger("hosts", when=is_read_whole, keywords=_KEYWORDS, in_any_merge=True),
     Trigger("git_sources", paths=("/.gitmodules", "/.lfsconfig")),
 )
