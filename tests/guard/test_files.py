@@ -23,7 +23,7 @@ from tests.support.guard import shell, tool
         ("Write", "~/.claude/skills/gatepost/SKILL.md", "shell.bypass"),
         ("Write", "~/.gemini/trustedFolders.json", "shell."),
         ("Write", "/etc/claude-code/managed-settings.json", "shell."),
-        ("Edit", gatepost.__file__, "shell."),
+        ("Edit", gatepost.__file__, "shell.bypass"),
         ("mcp__code__replace_regex", ".git/config", "shell.bypass"),
         ("mcp__browser__navigate", "~/.ssh/id_rsa", "shell.credential"),
         ("mcp__fs__write_file", ".git/hooks/pre-push", "shell.bypass"),

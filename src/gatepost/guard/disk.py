@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from gatepost.agents.registry import AGENTS
 from gatepost.gate.screening import place_of, real_paths
@@ -48,6 +49,9 @@ def guarded_place(call: Call, surroundings: Surroundings, store: str) -> Place:
     protected += filter(None, [os.environ.get("QUARANTINE_GUARD_LOG")])
     for variable, names in _MOVED_SETTINGS.items():
         protected += [os.path.join(os.environ[variable], name) for name in names if os.environ.get(variable)]
+    # The guard itself: this package, its script and its interpreter. A project may change its own.
+    own = (os.path.dirname(os.path.dirname(__file__)), os.path.join(sys.prefix, "bin", "gatepost"), sys.executable)
+    protected += [path for path in own if not place.in_project(path)]
     place.protected = tuple(dict.fromkeys([*protected, *map(os.path.realpath, protected)]))
     place.variables["QUARANTINE_ROOT"] = store
     return place

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
 from gatepost.agents import protocol
 from gatepost.agents.protocol import Call, Unreadable
 from gatepost.guard.disk import reached
@@ -13,7 +10,6 @@ from gatepost.model.command import DELETE, LIST, READ, WRITE, Access, is_known, 
 from gatepost.rules.book import shell as book
 from gatepost.rules.shell.accesses import make_access
 from gatepost.rules.shell.paths import judge_access, private_content
-from gatepost.rules.shell.place import is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -131,12 +127,9 @@ def judge_accesses(accesses: Iterable[Access], place: Place, given: object) -> l
 
 def _is_guarded(access: Access, place: Place) -> bool:
     paths = (access.path, *reached(access))
-    # The guard itself: this package, and the scripts of its environment.
-    own = (os.path.dirname(os.path.dirname(__file__)), os.path.join(sys.prefix, "bin"))
     return any(
         path.lower().endswith(_SWITCHES)
         or path.lower().removeprefix("/private").startswith(_MANAGED)
-        or any(is_within(path, folder) for folder in own)
         or private_content(path, place)
         for path in paths
     )

@@ -78,7 +78,7 @@ def _part_of_gate(path: str, place: Place, whole: bool) -> str | None:
             whole and is_within(folder, path) and not is_within(place.home, path) and not is_within(place.root, path)
         )
         if above or is_within(lower, folder.lower()):
-            return "Gatepost's state"
+            return "Gatepost's own files"
     if lower.endswith("/.gatepost.toml"):
         return "Gatepost's policy"
     for settings in GUARD_SETTINGS:
