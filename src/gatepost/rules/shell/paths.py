@@ -22,9 +22,8 @@ _DEVICES = (
 _PRIVATE = {
     "passwords": "/etc/passwd /etc/gshadow /etc/master.passwd /etc/sudoers /etc/shadow-",
     "keys": "/etc/ssl/private/ /etc/ssh/ssh_host_ /run/secrets/ /.kube/ /.docker/config /.config/op/",
-    "a browser's profile": """/.mozilla/ /mozilla/firefox/ support/firefox/ /snap/firefox/ /google/chrome
-        config/google-chrome config/chromium/ support/chromium/ /snap/chromium/ /bravesoftware/ config/microsoft-edge
-        /library/safari/ /library/cookies/""",
+    "a browser's profile": """/.mozilla/ /google-chrome /chromium/ /google/chrome /bravesoftware/ /microsoft-edge
+        /firefox/ /library/safari/ /library/cookies/""",
     "shell history": "_history/ /.history/ /.histfile/ /.zhistory/ /.zsh_sessions/ /.bash_sessions/",
 }
 _SECRET_FILES = (
@@ -93,6 +92,9 @@ def private_content(path: str, place: Place) -> str | None:
     if name in _SECRET_FILES:
         return "a file of secrets"
     if not relative.startswith(("/", "~", UNKNOWN)) or place.in_temp(path):
+        return None
+    # As in `--browser=chromium`, in a folder that only a run would tell.
+    if relative in (f"{UNKNOWN}/chromium", f"{UNKNOWN}/firefox"):
         return None
     padded = relative.removeprefix("/private") + "/"
     holds = next((holds for holds, marks in _PRIVATE.items() if any(map(padded.__contains__, marks.split()))), None)
