@@ -32,7 +32,8 @@ def creating(path, content, header="--- /dev/null\n+++ b/{0}\n"):
 
 
 def found(data, folder, **options):
-    return [(f.rule, f.path, f.line) for f in judge_patch(data, str(folder), **options).findings]
+    outcome = ScreenedPatch(data, Surroundings(str(folder)), **options).outcome
+    return [(f.rule, f.path, f.line) for f in outcome.findings]
 
 
 def families(data, folder):

@@ -41,9 +41,8 @@ def read_patch(name: str) -> bytes:
         return file.read(MAX_PATCH_BYTES + 1)
 
 
-def judge_patch(data: bytes, folder: str, *, patch_lines: bool = False) -> Outcome:
-    """A finding's line is the patched file's, or with `patch_lines` the line within `data`."""
-    return ScreenedPatch(data, Surroundings(folder), patch_lines=patch_lines).outcome
+def judge_patch(data: bytes, folder: str) -> Outcome:
+    return ScreenedPatch(data, Surroundings(folder)).outcome
 
 
 def note_unread(outcome: Outcome, errors: list[GatepostError]) -> None:
@@ -58,6 +57,7 @@ class ScreenedPatch:
     """The verdict on a patch, and in `tree` the very bytes that were judged."""
 
     def __init__(self, data: bytes, surroundings: Surroundings, *, patch_lines: bool = False) -> None:
+        """A finding's line is the patched file's, or with `patch_lines` the line within `data`."""
         patch = parse_patch(data)
         self._gate = surroundings.gate
         self._policy = surroundings.policy

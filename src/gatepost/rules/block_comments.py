@@ -32,11 +32,11 @@ class BlockComments:
     def may_release(self, change: Change) -> bool:
         if not (change.new and change.parents):
             return False
-        text = as_utf8(change.new)
         if change.other_parents:
+            text = as_utf8(change.new)
             edits = [list(differing_stretches(as_utf8(parent), text)) for parent in change.parents]
         else:
-            edits = [change.excerpts[0].stretches]
+            text, edits = change.excerpts[0].whole, [change.excerpts[0].stretches]
         is_unsure = change.name.endswith(_RARE_COMMENT_ENDS) or any(map(self._shifts_comments, edits))
         return is_unsure and self._keywords.occur_in(text.lower())
 

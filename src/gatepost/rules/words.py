@@ -1,4 +1,4 @@
-"""Look for a few rare words in a whole file."""
+"""Look for some words in a whole text."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ class Words:
     def occur_in(self, data: bytes) -> bool:
         return any(self.find(data[start : start + self._reach]) for start in range(0, len(data), _SLICE))
 
-    def find(self, data: bytes) -> list[tuple[int, int, int]]:
+    def find(self, data: bytes, *, overlapping: bool = False) -> list[tuple[int, int, int]]:
         """Each match's place among the words, its start and its end."""
         if self._automaton is None:
             from ahocorasick_rs import BytesAhoCorasick
 
             self._automaton = BytesAhoCorasick(self._words)
-        return self._automaton.find_matches_as_indexes(data)
+        return self._automaton.find_matches_as_indexes(data, overlapping=overlapping)

@@ -7,16 +7,15 @@ from gatepost.rules.secrets.named_values import find_named_value
 from gatepost.rules.secrets.secret import NAMED_VALUE, URL_PASSWORD, Secret
 from gatepost.rules.secrets.tokens import find_token
 from gatepost.rules.secrets.url_passwords import find_login_option, find_url_password
+from gatepost.rules.words import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from ahocorasick_rs import BytesAhoCorasick
-
     from gatepost.rules.trigger import Hit
 
-_automata: list[BytesAhoCorasick] = []
+_WORDS = Words(*map(str.encode, KEYWORDS))
 
 
 def find_secrets(data: bytes, hits: Iterable[Hit] | None = None, *, holds_credentials: bool = False) -> list[Secret]:
@@ -63,9 +62,5 @@ def find_encoded_secrets(data: bytes) -> Iterator[Secret]:
 
 
 def _find_keywords(data: bytes) -> list[Hit]:
-    if not _automata:
-        from ahocorasick_rs import BytesAhoCorasick
-
-        _automata.append(BytesAhoCorasick([keyword.encode() for keyword in KEYWORDS]))
-    matches = _automata[0].find_matches_as_indexes(data.lower(), overlapping=True)
+    matches = _WORDS.find(data.lower(), overlapping=True)
     return [(KEYWORDS[index], start) for index, start, _ in sorted(matches, key=lambda match: match[1])]
