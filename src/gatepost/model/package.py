@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 # A file (empty where the format does not say), an algorithm and a value.
@@ -63,6 +63,7 @@ class Package:
         constrains: bool = False,
         needs_hash: bool = True,
         hash_is_optional: bool = False,
+        rebuilt_files: Collection[str] = (),
     ) -> None:
         self.downloads = frozenset(downloads)
         if kind == REGISTRY:
@@ -93,6 +94,8 @@ class Package:
         self.needs_hash = needs_hash
         # Whether a hash is there only if asked for, so that an honest update may come without one.
         self.hash_is_optional = hash_is_optional
+        # Files that the server makes on request, so that their hashes change under one version.
+        self.rebuilt_files = rebuilt_files
         # Joining refuses a value that is no text, which a hostile file may put anywhere.
         self._words = "\0".join((name, self.version, kind, source, ref, commit, group))
         self.identity = (self._words, self.downloads, self.hashes, self.powers, self.faults)

@@ -170,11 +170,49 @@ def test_a_safeguard_or_a_source_is_not_lost_unseen(path, old, new):
     assert risk({path: new}, {path: old}) == "gain"
 
 
-def test_a_deleted_lockfile_is_a_danger_unless_the_change_says_why():
-    lock = written("pubspec.lock")
-    before = {"app/pubspec.lock": lock, "app/pubspec.yaml": written("pubspec.yaml")}
-    assert risk({"app/pubspec.lock": None}, before) == "danger"
-    assert risk({"app/pubspec.lock": None, "app/.gitignore": "/pubspec.lock\n"}, before) == "gain"
+@pytest.mark.parametrize("left", [None, "packages: {}\n"], ids=["deleted", "emptied"])
+def test_a_lost_lockfile_is_a_gain_that_blocks(left):
+    before = {"app/pubspec.lock": written("pubspec.lock"), "app/pubspec.yaml": written("pubspec.yaml")}
+    finding = judge({"app/pubspec.lock": left}, before)[0]
+    assert (finding.verdict, finding.risk, finding.gain_kinds) == ("block", "gain", ["lock-lost"])
+
+
+def test_a_lockfile_that_joins_its_workspace_says_so():
     before = {f"app/{LOCK}": npm(alpha="1.0.0"), "app/package.json": asks(alpha="1")}
-    assert risk({f"app/{LOCK}": None, LOCK: npm(alpha="1.0.0", beta="1.0.0")}, before) == "gain"
-    assert risk({f"app/{LOCK}": None, LOCK: "{}"}, before) == "danger"
+    assert "in favour of" in judge({f"app/{LOCK}": None, LOCK: npm(alpha="1.0.0", beta="1.0.0")}, before)[0].message
+    assert "nothing is pinned" in judge({f"app/{LOCK}": None, LOCK: "{}"}, before)[0].message
+
+
+def test_a_local_pod_may_drop_the_last_outside_one():
+    text = "PODS:\n  - App (1.0)\n%sEXTERNAL SOURCES:\n  App:\n    :path: ../app\n"
+    assert risk({"Podfile.lock": text % ""}, {"Podfile.lock": text % "  - Widget (1.0)\n"}) == "routine"
+
+
+def deno_lock(hashes):
+    remote = {f"https://cdn.corp.test/widget@{file}": value for file, value in hashes.items()}
+    return {"deno.lock": json.dumps({"version": "5", "remote": remote})}
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("3.5.2", "gain"),
+        ("3.5.2/hooks", "gain"),
+        ("3.5.2?target=es2020", "gain"),
+        ("3.5.2/es2020/widget.mjs", "gain"),
+        ("3.5.2/denonext/lib/hooks.mjs", "gain"),
+        ("3.5.2/lib/index.js/+esm", "gain"),
+        ("3/mod.ts", "gain"),
+        ("3.5.2/mod.ts", "danger"),
+        ("v3.5.2/node/fs.ts", "danger"),
+        ("3.5.2/dist/widget.mjs", "danger"),
+    ],
+)
+def test_a_module_that_a_cdn_rebuilds_is_no_tampering(file, expected):
+    assert risk(deno_lock({file: "b"}), deno_lock({file: "a"})) == expected
+
+
+def test_a_rebuilt_module_excuses_no_other_sign():
+    before = deno_lock({"3.5.2": "a", "3.5.2/mod.ts": "a"})
+    assert risk(deno_lock({"3.5.2": "b", "3.5.2/mod.ts": "b"}), before) == "danger"
+    assert risk(deno_lock({"3.5.2": "", "3.5.2/mod.ts": "a"}), before) == "danger"

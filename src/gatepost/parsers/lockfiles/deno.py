@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,10 @@ from gatepost.parsers.manifests.deno import name_of, split_specifier, split_url
 from gatepost.parsers.values import strings
 
 _BRANCHES = ("/refs/heads/", "/main/", "/master/", "/HEAD/", "@main/", "@master/", "@latest")
+_WHOLE_VERSION = re.compile(r"v?\d+\.\d+\.\d")
+_SOURCE_FILE = re.compile(r"[^?]*\.(?:[cm]?[jt]sx?|json|wasm|css)")
+# A folder for the target that a CDN compiles to, or for its own builds.
+_BUILD_FOLDER = re.compile(r"/(?:es20\d\d|esnext|denonext|deno|node)/[^?]*\.mjs$|/dist=|/(?:un)?optimized/|/\+esm")
 
 
 def read(path: str, data: bytes) -> Inventory:
@@ -68,10 +73,16 @@ def _modules(remote: dict[str, str]) -> Iterator[Package]:
         releases.setdefault((module, version), []).append((file, "sha256", checksum))
     for (module, version), hashes in releases.items():
         if version:
-            yield Package(name_of(module), version, source=module, hashes=hashes)
+            rebuilt = {file for file, _, _ in hashes if _is_made_on_request(version, file)}
+            yield Package(name_of(module), version, source=module, hashes=hashes, rebuilt_files=rebuilt)
         elif any(branch in module for branch in _BRANCHES):
             # A branch moves, so its new content is weighed and is no tampering.
             checksum = hashes[0][2]
             yield Package(name_of(module), kind=URL, source=module, group=checksum)
         else:
             yield Package(name_of(module), kind=URL, source=module, hashes=hashes)
+
+
+def _is_made_on_request(version: str, file: str) -> bool:
+    """A range, an entry point or a compiled bundle, unlike a file as its author published it."""
+    return not _WHOLE_VERSION.match(version) or not _SOURCE_FILE.fullmatch(file) or bool(_BUILD_FOLDER.search(file))

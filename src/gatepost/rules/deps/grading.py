@@ -22,6 +22,12 @@ def _gains_hash(old: Package, new: Package) -> bool:
     return old.version == new.version and not new.hashes <= old.hashes
 
 
+def _is_rebuilt(old: Package, new: Package) -> bool:
+    if not new.rebuilt_files or old.version != new.version:
+        return False
+    return not {file for file, _, _ in old.hashes}.isdisjoint(file for file, _, _ in new.hashes - old.hashes)
+
+
 class Grader:
     def __init__(self, comparison: Comparison, direct: set[str], steps: dict[str, list[Step]]) -> None:
         self._comparison = comparison
@@ -44,6 +50,8 @@ class Grader:
                 yield from doubts(step.old, step.new, is_lockfile=self._comparison.is_lockfile)
             if self._comparison.project.ecosystem.hashes_each_platform and _gains_hash(step.old, step.new):
                 yield Kind.SETTING, "another hash for the same version of {}"
+            if _is_rebuilt(step.old, step.new):
+                yield Kind.PACKAGE_SOURCE, "another build of the same version of {}"
             if step.direction is Direction.UPGRADED and name in self._direct:
                 yield Kind.VERSION, "a newer version of {}"
         elif name in self._comparison.before:

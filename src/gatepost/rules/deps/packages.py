@@ -110,6 +110,8 @@ def _sign_findings(change: Change, comparison: Comparison, context: Context, *, 
             yield rule.finding(
                 listing(list(dict.fromkeys(sign.gain.phrase for sign in found))) + ".",
                 content=[sign.content for sign in found],
+                # Like a deleted lockfile, an emptied one loses a check and installs nobody's code.
+                risk=GAIN if all(sign.gain.kind is Kind.LOCK_LOST for sign in found) else None,
                 path=change.path,
                 line=change.first_line,
                 subjects=sorted({(kind, sign.host) for sign in found if sign.host for kind in ("host", "registry")}),
@@ -207,12 +209,6 @@ def _workspace_lockfiles(change: Change, context: Context) -> Iterator[str]:
             yield above.path
 
 
-def _is_now_ignored(change: Change, context: Context) -> bool:
-    """Whether this change also names it in the .gitignore beside it, as a library that locks nothing does."""
-    ignores = context.changes.get(folder_of(change.path) + ".gitignore")
-    return ignores is not None and change.name in (line.lstrip("/") for line in ignores.new_text.lower().split())
-
-
 def _deleted(change: Change, project: Project, context: Context) -> Finding:
     heirs = [p for p in _rivals(change.path, project, context, context.base.paths()) if context.read_current(p)]
     if moved := context.changes.once(_new_lockfiles).get(digest(change.old or b"")):
@@ -225,12 +221,10 @@ def _deleted(change: Change, project: Project, context: Context) -> Finding:
     content = change.edit() if project.ecosystem.approves_text else [b"deleted", change.old or b""]
     if is_needed and not heirs:
         gains = [Gain(Kind.LOCK_LOST, short(change.path), "{} is deleted")]
-        message, risk = "The lockfile was deleted, so nothing is pinned.", TAMPERED.risk
+        message = "The lockfile was deleted, so nothing is pinned."
         if workspaces:
-            message, risk = f"The lockfile was deleted in favour of {short(workspaces[0])}.", GAIN
-        elif _is_now_ignored(change, context):
-            message, risk = "The lockfile is no longer kept in git, so nothing is pinned.", GAIN
-        return TAMPERED.finding(message, content=content, risk=risk, path=change.path, gains=gains)
+            message = f"The lockfile was deleted in favour of {short(workspaces[0])}."
+        return TAMPERED.finding(message, content=content, risk=GAIN, path=change.path, gains=gains)
     reason = f"in favour of {short(heirs[0])}" if heirs else "with its dependencies"
     gains = [Gain(Kind.FILE_REMOVED, short(change.path))] if is_needed else []
     message = f"The lockfile was deleted {reason}"

@@ -121,7 +121,9 @@ def _emptied(comparison: Comparison) -> Iterator[Sign]:
         return
     had = set.intersection(*({p.name for p in old.packages if p.kind != PATH} for old in comparison.earlier))
     project = comparison.project
-    needed = had if project.ecosystem.needs_lockfile and not project.has_other_changes else project.to_lock()
+    # Where local packages stay locked, one of them may just have dropped the last outside one.
+    is_unexplained = project.ecosystem.needs_lockfile and not project.has_other_changes and not new.packages
+    needed = had if is_unexplained else project.to_lock()
     for name in sorted((had & needed) - new.names):
         yield signs.UNLOCKED.about(shown(name), "-" + name)
 
@@ -155,7 +157,8 @@ def hash_problem(package: Package, twins: list[Package], *, any_hash_will_do: bo
     known = {digest for files in earlier for digests in files.values() for digest in digests}
     for file, digests in now.items():
         before = [files[file] for files in earlier if files.get(file)]
-        if problem := _file_problem(digests, before, known, any_hash_will_do):
+        problem = _file_problem(digests, before, known, any_hash_will_do)
+        if problem and not (problem is NEW_HASH and file in package.rebuilt_files):
             return problem
     # Files come and go, but a release whose files are all new has been replaced.
     if any_hash_will_do and all(map(known.isdisjoint, now.values())):
