@@ -30,6 +30,7 @@ _OTHER_TEXTS = ("gate_texts", "guard_texts", "shell.texts")
 SURVEYS = {
     "command": "gatepost.rules.suggestions.command_survey",
     "host": "gatepost.rules.remote.host_survey",
+    "mention": "gatepost.rules.remote.mention_survey",
     "package": "gatepost.rules.deps.package_survey",
     "registry": "gatepost.rules.remote.registry_survey",
     "script": "gatepost.rules.shared.script_survey",

@@ -202,6 +202,32 @@ def test_package_sources_and_scripts_make_a_host_known(path, text):
     assert verdicts({"new.sh": f"curl {URL}\n"}, {path: text + "\n"}) == {}
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "url"),
+    [
+        (".npmrc", "registry=https://Packages.Corp.TEST./npm", "https://packages.corp.test"),
+        (".npmrc", "registry=https://me@packages.corp.test:8443/npm".encode("utf-16"), "https://packages.corp.test"),
+        (".npmrc", "registry=https://b\u00fccher.test/npm", "https://xn--bcher-kva.test"),
+        (".npmrc", "registry=https://3221225985/npm", "https://192.0.2.1"),
+        (".npmrc", "registry=https://my_packages.test/npm", "https://my_packages.test"),
+        ("package.json", '{"dependencies": {"a": "https:\\/\\/files.test\\/a.tgz"}}', "https://files.test"),
+        ("package.json", '{"dependencies": {"a": "github:someone/a"}}', "https://github.com/someone/b"),
+    ],
+)
+def test_a_package_source_is_known_however_it_is_spelled(path, text, url):
+    assert verdicts({"new.sh": f"curl {url}\n"}) == BLOCK
+    assert verdicts({"new.sh": f"curl {url}\n"}, {path: text}) == {}
+
+
+def test_a_host_that_no_package_file_mentions_parses_no_lockfile(repo):
+    repo.commit({"yarn.lock": 'a@1:\n  version "1.0.0"\n  resolved "https://files.test/a-1.0.0.tgz"\n'})
+    repo.stage({"a.py": f'get("{URL}")\n'})
+    assert [finding["rule"] for finding in repo.check()["findings"]] == ["remote.host"]
+    surveyed = {file.name.partition("-")[0] for file in (repo.path / ".git/gatepost/cache").iterdir()}
+    assert "mention" in surveyed
+    assert "registry" not in surveyed
+
+
 def test_a_change_cannot_make_its_own_host_known():
     assert verdicts({"a.py": f'get("{URL}")', "a.sh": f"curl {URL}"}) == BLOCK | REVIEW
 

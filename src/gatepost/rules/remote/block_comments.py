@@ -42,6 +42,8 @@ class BlockComments:
         """Whether a line with a keyword, which both versions have, may have left a block comment."""
         if sum(len(old) + len(new) for old, new, _ in stretches) > _MOST_OUTLINED:
             return True
+        if not self._outline_words.occur_in(b"\n".join([old + b"\n" + new for old, new, _ in stretches]).lower()):
+            return False
         before = [self._outline(old) for old, _, _ in stretches]
         after = [self._outline(new) for _, new, _ in stretches]
         if before == after:

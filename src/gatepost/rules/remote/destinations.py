@@ -82,15 +82,15 @@ def find_destinations(path: str, text: str) -> Iterator[tuple[int, Url]]:
     """Each with its line number, in order."""
     is_program = is_source(path)
     # Most files name no host at all, and telling comments from code is the slow part.
-    if not any(find_urls(text)) and not any(find_addresses(text, is_program=is_program)):
+    if not any(_on_machines(text, is_program)):
         return
     code = without_comments(path, text)
     if is_mostly_links(path) and not _calls(code.lower()):
         return
     links = _Links(code, is_program)
     number, counted = 1, 0
-    for url in sorted((*find_urls(code), *find_addresses(code, is_program=is_program)), key=lambda url: url.start):
-        if _names_a_machine(url) and not links.holds(url):
+    for url in sorted(_on_machines(code, is_program), key=lambda url: url.start):
+        if not links.holds(url):
             number += code.count("\n", counted, url.start)
             counted = url.start
             yield number, url
@@ -104,7 +104,14 @@ def only_prints(line: str) -> bool:
     return is_plain and not line.endswith("\\") and bool(re.fullmatch(_PRINTS, fallback))
 
 
+def _on_machines(text: str, is_program: bool) -> Iterator[Url]:
+    yield from filter(_names_a_machine, find_urls(text))
+    yield from filter(_names_a_machine, find_addresses(text, is_program=is_program))
+
+
 def _names_a_machine(url: Url) -> bool:
+    if url.scheme in ("http", "https") and ("." + url.host).endswith(_IDENTIFIER_DOMAINS):
+        return False
     # A name without a dot is a container or a placeholder, unless it is a bucket's.
     return "." in url.host or ":" in url.host or url.scheme in ("s3", "gs")
 
@@ -124,8 +131,6 @@ class _Links:
         self._called_words: set[str] | None = None
 
     def holds(self, url: Url) -> bool:
-        if url.scheme in ("http", "https") and ("." + url.host).endswith(_IDENTIFIER_DOMAINS):
-            return True
         lead = self._code[max(url.start - _LEAD_LENGTH, 0) : url.start].lower()
         _, newline, line = lead.rpartition("\n")
         if "echo" in line or "printf" in line or "write-" in line:

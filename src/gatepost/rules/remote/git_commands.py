@@ -52,15 +52,19 @@ def _commands(change: Change, data: bytes) -> dict[str, tuple[int, str]]:
     """Each command's words, with its line and what it does."""
     path, text, fixed_line = code_of(change.path, decode(data).replace("\r\n", "\n"))
     found: dict[str, tuple[int, str]] = {}
-    if not any(word in text for word in _SUBCOMMANDS):
+    if not any(map(_names_a_subcommand, text.replace("\\\n", " ").split("\n"))):
         return found
     number = 1
     for line in re.split(r"(?<!\\)\n", without_comments(path, text)):
-        if "git" in line and any(word in line for word in _SUBCOMMANDS) and not only_prints(line):
+        if _names_a_subcommand(line) and not only_prints(line):
             for spelling, verb in _in_line(line):
                 found.setdefault(spelling, (fixed_line or number, verb))
         number += line.count("\n") + 1
     return found
+
+
+def _names_a_subcommand(line: str) -> bool:
+    return "git" in line and any(word in line for word in _SUBCOMMANDS)
 
 
 def _in_line(line: str) -> Iterator[tuple[str, str]]:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from gatepost.known.ecosystems import format_of, registry_syntax
-from gatepost.known.file_kinds import is_test
 from gatepost.rules.deps.origins import distinct_urls, facts
 from gatepost.rules.deps.project import readable, readable_registries
+from gatepost.rules.remote import mention_survey
 
-
-def wants(path: str) -> bool:
-    return bool(format_of(path) or registry_syntax(path)) and not is_test(path)
+wants = mention_survey.wants
 
 
 def extract(path: str, data: bytes) -> set[str]:

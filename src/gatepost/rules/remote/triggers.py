@@ -36,7 +36,7 @@ def is_read_whole(change: Change, context: Context) -> bool:
     name, new = change.name, change.new
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
-    return bool(change.parents) and may_connect(change) and _COMMENTS.may_release(change)
+    return _COMMENTS.may_release(change) and may_connect(change)
 
 
 def may_connect(change: Change) -> bool:

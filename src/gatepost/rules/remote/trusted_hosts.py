@@ -60,7 +60,19 @@ def is_new(url: Url, context: Context, by_owner: bool = False) -> bool:
     """Neither trusted nor in the base tree. With `by_owner`, a known host's other accounts are new too."""
     if is_trusted(url, context.trusted_hosts):
         return False
-    return not any(name_of(url, by_owner) in context.base.facts(kind) for kind in ("host", "registry"))
+    name, base = name_of(url, by_owner), context.base
+    if name in base.facts("host"):
+        return False
+    # Lockfiles are slow to parse, so they are asked only about a host that one of them may hold.
+    if _is_always_spelled_out(url.host) and url.host not in base.facts("mention"):
+        return True
+    return name not in base.facts("registry")
+
+
+def _is_always_spelled_out(host: str) -> bool:
+    """Not a forge, which has short forms such as `github:owner/name`, nor a name that is written in several ways."""
+    is_plain = host.replace(".", "").replace("-", "").isalnum() and host.rpartition(".")[2].isalpha()
+    return is_plain and "." in host and "xn--" not in host and host not in _SHARED_FORGES
 
 
 def owner_counts(url: Url) -> bool:
