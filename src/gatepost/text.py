@@ -1,5 +1,9 @@
 """Bytes to text, and untrusted text to something safe to print."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # These print as nothing, yet `str.isprintable` accepts them.
 _BLANK_RANGES = (
     (0x034F, 0x034F),
@@ -29,7 +33,7 @@ def escape(text: str) -> str:
 
 def short(name: str, limit: int = 80) -> str:
     """A name from a change, cut so that a message cannot carry a whole hostile line."""
-    return escape(name[:limit]) + ("..." if len(name) > limit else "")
+    return escape(name) if len(name) <= limit else escape(name[:limit]) + "..."
 
 
 def listing(names: "list[str] | tuple[str, ...]", limit: int = 5) -> str:
@@ -52,12 +56,19 @@ def digest(*parts: str | bytes) -> str:
     # This loads OpenSSL, which most guard calls can do without.
     from hashlib import blake2b
 
-    hasher = blake2b(digest_size=16)
-    for part in parts:
-        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
-        hasher.update(b"%d:" % len(data))
-        hasher.update(data)
-    return hasher.hexdigest()
+    return blake2b(b"".join(_framed(parts)), digest_size=16).hexdigest()
+
+
+def digests(pieces: "Iterable[str | bytes]") -> list[str]:
+    """The `digest` of each piece. A new lockfile has one for every line."""
+    from hashlib import blake2b
+
+    return [blake2b(piece, digest_size=16).hexdigest() for piece in _framed(pieces)]
+
+
+def _framed(parts: "Iterable[str | bytes]") -> list[bytes]:
+    encoded = [part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part for part in parts]
+    return [b"%d:%b" % (len(data), data) for data in encoded]
 
 
 def _is_visible(char: str) -> bool:

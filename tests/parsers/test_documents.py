@@ -67,3 +67,14 @@ def test_errors_name_the_cause_and_quote_nothing(kind, text, cause):
 def test_canonical():
     assert canonical({"a": 1, "b": 2}) == canonical({"b": 2, "a": 1})
     assert canonical([True]) != canonical([1])
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("// it's\n{a: 'b: c // d', $e: ['', \"it's\"], /* ' */}", {"a": "b: c // d", "$e": ["", "it's"]}),
+        ("{a: 'say \"b\"', c: 'it\\'s', d : 0x10}", {"a": 'say "b"', "c": "it's", "d": 16}),
+    ],
+)
+def test_json5_is_read_whatever_its_quotes(text, value):
+    assert parse_document("renovate.json5", text.encode()) == value

@@ -11,6 +11,11 @@ if TYPE_CHECKING:
 MAX_DEPTH = 150
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 DUPLICATE_KEY = "it has a duplicate key"
+_YAML_WORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
 
 
 class DocumentError(GatepostError):
@@ -32,3 +37,14 @@ def canonical(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ",".join(map(canonical, value)) + "]"
     return repr(value)
+
+
+def plain_scalar(text: str) -> object:
+    """The value of unquoted YAML. It is a number only where nothing is lost."""
+    if text in _YAML_WORDS:
+        return _YAML_WORDS[text]
+    if len(text) < 22 and (digits := text.removeprefix("-").replace(".", "", 1)).isdecimal() and len(digits) < 20:
+        number = float(text) if "." in text else int(text)
+        if repr(number) == text:
+            return number
+    return text

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.text import digest
+from gatepost.text import digest, digests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ class Rule:
             risk=risk or self.risk,
             path=path,
             line=line,
-            marks=(digest(piece) for piece in content),
+            marks=digests(content),
             subjects=subjects,
             gains=gains,
             details=details,

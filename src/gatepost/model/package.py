@@ -158,7 +158,7 @@ class Inventory:
 
     @property
     def urls(self) -> set[str]:
-        return self.sources.union(*(package.urls for package in self.packages))
+        return self.sources.union(*[each.urls for each in self.packages if each.source or each.downloads])
 
     def add_alias(self, installed: str, real: str, *, declared: bool) -> None:
         if installed != real:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any
 
 from gatepost.parsers.documents import canonical, parse_document
 from gatepost.parsers.values import at, strings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
 # By the key's letters alone: the seconds that a bare number stands for.
@@ -31,11 +32,11 @@ _NAMING_KEYS = ("package-ecosystem", "directory", "directories", "target-branch"
 _LINE = r"""(?m)(?:^source\b[^#\n]{0,400}?, *+:?|^[ \t"':-]*+)([\w.-]++)(?:\[\])?["']?[ \t=:>]*+([^#;\n]*+)"""
 
 
-@dataclass(frozen=True)
 class Wait:
-    text: str
-    # None for what cannot be read. A fixed date is as many seconds below zero as it lies after 1970.
-    seconds: float | None
+    def __init__(self, text: str, seconds: float | None) -> None:
+        self.text = text
+        # None for what cannot be read. A fixed date is as many seconds below zero as it lies after 1970.
+        self.seconds = seconds
 
     @property
     def is_date(self) -> bool:
@@ -48,13 +49,13 @@ class Wait:
         return self.is_date == other.is_date and self.seconds >= other.seconds
 
 
-@dataclass
 class Cooldowns:
-    # By the list item that holds the setting, if any, and its name.
-    waits: dict[tuple[str, str], Wait] = field(default_factory=dict)
-    # A setting's name, and what it lets through.
-    excuses: set[tuple[str, str]] = field(default_factory=set)
-    items: set[str] = field(default_factory=lambda: {""})
+    def __init__(self) -> None:
+        # By the list item that holds the setting, if any, and its name.
+        self.waits: dict[tuple[str, str], Wait] = {}
+        # A setting's name, and what it lets through.
+        self.excuses: set[tuple[str, str]] = set()
+        self.items = {""}
 
 
 def read_cooldowns(syntax: str, path: str, data: bytes) -> Cooldowns:
@@ -129,6 +130,8 @@ def _seconds(text: str, unit: int) -> float | None:
     if re.fullmatch(r"(?:\d++(?:\.\d++)? *+[a-z]++[ ,]*+)++", text):
         parts = re.findall(r"([\d.]++) *+(mo|ms|mil|[a-z])", text)
         return sum(float(number) * _UNITS.get(word, 0) for number, word in parts)
+    from datetime import UTC, datetime
+
     try:
         date = datetime.fromisoformat(text.upper())
     except ValueError:

@@ -28,10 +28,12 @@ _PLAIN_JSON = (
     *("package-lock.json", "npm-shrinkwrap.json", "composer.lock", "pipfile.lock"),
     *("packages.lock.json", "package.resolved", "deno.lock", "flake.lock"),
 )
+_WRITTEN_YAML = ("pnpm-lock.yaml", "yarn.lock", "pubspec.lock", "podfile.lock")
 # The library for JSON5 is pure Python.
 _MAX_JSON5_BYTES = 256 * 1024
 _STRING = r""""(?:[^"\\]++|\\.)*+"?"""
 _COMMENT = r"//[^\n\r\u2028\u2029]*+|/\*.*?(?:\*/|\Z)"
+_JSON5_TOKEN = rf"""(?s){_STRING}|{_COMMENT}|'(?P<single>[^'"\\]*+)'|'.*|(?P<key>[A-Za-z_$][\w$]*+)(?=:)|[\w$]++"""
 
 
 def kind_of(path: str) -> str | None:
@@ -51,6 +53,8 @@ def parse_document(path: str, data: bytes, kind: str | None = None) -> Any:
 
 def _syntax_of(path: str, kind: str) -> str:
     name = path.lower()
+    if kind == "yaml" and name.endswith(_WRITTEN_YAML):
+        return "written-yaml"
     if kind != "json" or name.endswith(_PLAIN_JSON):
         return kind
     return "json5" if name.endswith(".json5") else "jsonc"
@@ -64,7 +68,12 @@ def _parse_small(data: bytes, syntax: str) -> Any:
 
 def _parse(data: bytes, syntax: str) -> Any:
     text = decode(data)
-    if syntax in ("yaml", "gitlab-yaml"):
+    if syntax == "written-yaml":
+        from gatepost.parsers.yaml_lines import parse_lines
+
+        if value := parse_lines(text):
+            return value
+    if syntax in ("yaml", "gitlab-yaml", "written-yaml"):
         from gatepost.parsers.yaml_values import parse_yaml
 
         # Markers can be valid YAML, so they are looked for first.
@@ -111,10 +120,23 @@ def _without_comments_and_commas(text: str) -> str:
 
 
 def _parse_json5(text: str) -> Any:
-    import json5
-
     if len(text) > _MAX_JSON5_BYTES:
         raise DocumentError(f"it is JSON5 of more than {_MAX_JSON5_BYTES >> 10} KiB")
+    try:
+        # Most such files differ from JSONC only in their quotes, and the library takes 5 ms a kilobyte.
+        return _parse_jsonc(re.sub(_JSON5_TOKEN, _double_quoted, text))
+    except DocumentError:
+        return _parse_any_json5(text)
+
+
+def _double_quoted(token: re.Match[str]) -> str:
+    inside = token["single"] if token["key"] is None else token["key"]
+    return token[0] if inside is None else f'"{inside}"'
+
+
+def _parse_any_json5(text: str) -> Any:
+    import json5
+
     try:
         return json5.loads(text, allow_duplicate_keys=False) if text.strip() else None
     except RecursionError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from importlib import import_module
 
 from gatepost.model.package import Inventory
@@ -16,7 +17,20 @@ _TOML_SEPARATOR = b"\n[[package"
 
 
 def read_inventory(reader: str, path: str, data: bytes) -> Inventory:
-    """`reader` is a module's full name, and `data` is UTF-8 with LF line ends. Raises `DocumentError`."""
+    """`reader` is a module's full name, and `data` is UTF-8 with LF line ends. Raises `DocumentError`.
+
+    The inventory is shared, so never change it.
+    """
+    return _read_small(reader, path, data) if len(data) < _SMALL_FILE_BYTES else _read(reader, path, data)
+
+
+@lru_cache(maxsize=1024)
+def _read_small(reader: str, path: str, data: bytes) -> Inventory:
+    """A manifest is read for itself, for its lockfile and for each of its neighbours."""
+    return _read(reader, path, data)
+
+
+def _read(reader: str, path: str, data: bytes) -> Inventory:
     if b"<<<<<<<" in data:
         refuse_conflict(data.decode("utf-8", "replace"))
     if b"\0" in data:
@@ -61,7 +75,7 @@ def read_edit(
     skipped, witnesses = _choose(before, after, shared, entry_names)
     try:
         first, second = (
-            read_inventory(reader, path, separator.join([entry for entry in side if entry not in skipped]))
+            _read(reader, path, separator.join([entry for entry in side if entry not in skipped]))
             for side in (before, after)
         )
     except DocumentError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from gatepost.parsers.versions import version_key
 
@@ -37,6 +38,7 @@ class Range:
         return is_above_floor and (not self.ceiling or key < self.ceiling)
 
 
+@lru_cache(maxsize=4096)
 def read_range(text: str) -> Range | None:
     """None for what is no range of numbers, such as a tag or a variable."""
     if len(text) > _MAX_LENGTH:

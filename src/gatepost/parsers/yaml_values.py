@@ -11,16 +11,11 @@ from typing import Any
 
 import yaml
 
-from gatepost.model.document import DUPLICATE_KEY, MAX_DEPTH, TOO_DEEP, DocumentError, Stream, canonical
+from gatepost.model.document import DUPLICATE_KEY, MAX_DEPTH, TOO_DEEP, DocumentError, Stream, canonical, plain_scalar
 
 # How much aliases may add to a file, in characters, with a fixed charge for each value.
 _MAX_EXPANSION = 8_000_000
 _NODE_SIZE = 16
-_WORDS: dict[str, bool | None] = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-}
 
 
 def parse_yaml(text: str, *, last_key_wins: bool = False) -> Any:
@@ -60,7 +55,7 @@ class _Builder:
         value: Any
         if kind is yaml.ScalarEvent:
             self._size += len(event.value)
-            value = event.value if event.style or event.tag == "tag:yaml.org,2002:str" else _plain(event.value)
+            value = event.value if event.style or event.tag == "tag:yaml.org,2002:str" else plain_scalar(event.value)
         elif kind is yaml.MappingStartEvent:
             value = self._mapping(depth + 1)
         else:
@@ -121,14 +116,3 @@ def _as_list(value: Any) -> list[Any]:
 
 def _are_mappings(values: list[Any]) -> bool:
     return all(isinstance(value, dict) for value in values)
-
-
-def _plain(text: str) -> Any:
-    if text in _WORDS:
-        return _WORDS[text]
-    digits = text.removeprefix("-").replace(".", "", 1)
-    if len(digits) < 20 and digits.isdecimal():
-        number = float(text) if "." in text else int(text)
-        if repr(number) == text:
-            return number
-    return text

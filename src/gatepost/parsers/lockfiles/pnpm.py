@@ -18,6 +18,7 @@ from gatepost.parsers.sources import Source, locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
 SEPARATOR = b"\n\n"
@@ -49,9 +50,9 @@ def read(path: str, data: bytes) -> Inventory:
             _runtime(key, entry) for key, entry in packages.items() if "variants" in entry.get("resolution", ())
         ]
         for project in [document, *(document.get("importers") or {}).values()]:
-            lock.direct |= _follow_edges(lock, project or {}, is_project=True)
-        for entry in [*packages.values(), *(document.get("snapshots") or {}).values()]:
-            lock.required |= _follow_edges(lock, entry or {}, is_project=False)
+            lock.direct |= _follow_edges(lock, [project], is_project=True)
+        entries = [*packages.values(), *(document.get("snapshots") or {}).values()]
+        lock.required |= _follow_edges(lock, entries, is_project=False)
     return lock
 
 
@@ -107,21 +108,38 @@ def _relative(name: str, version: str, tarball: str) -> Source:
     return {"group": tarball, "faults": [Fault.OTHER_PACKAGE] if "kind" in found else []}
 
 
-def _follow_edges(lock: Inventory, entry: dict[str, Any], *, is_project: bool) -> set[str]:
-    """The packages that an entry asks for. pnpm records an alias here, and not with the package."""
+def _follow_edges(lock: Inventory, entries: Iterable[Any], *, is_project: bool) -> set[str]:
+    """The packages that the entries ask for. pnpm records an alias here, and not with the package."""
     needs = set()
-    for table in INSTALLED_TABLES:
-        for installed, edge in (entry.get(table) or {}).items():
-            edge = edge if isinstance(edge, dict) else {"version": edge}
-            target = str(edge["version"]).partition("(")[0]
-            spec = str(edge.get("specifier", entry.get("specifiers", {}).get(installed, "")))
-            real, version = _split_key(target)
-            is_package = version[:1].isdecimal() or "://" in version or version.startswith("file:")
-            if not is_package or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
-                real = installed
+    for installed, version, spec in dict.fromkeys(_edges(entries)):
+        target = version.partition("(")[0]
+        real = _real_name(installed, target)
+        if real != installed:
             is_declared = not is_project or unalias(installed, spec)[0] == real or bool(locate(spec))
             lock.add_alias(installed, real, declared=is_declared)
-            if target.startswith("link:") and spec and not locate(spec):
-                lock.packages.append(Package(installed, kind=PATH, source=target))
-            needs.add(real)
+        if target.startswith("link:") and spec and not locate(spec):
+            lock.packages.append(Package(installed, kind=PATH, source=target))
+        needs.add(real)
     return needs
+
+
+def _edges(entries: Iterable[Any]) -> Iterator[tuple[str, str, str]]:
+    """Each one's name, version and specifier."""
+    for entry in filter(None, entries):
+        specifiers = entry.get("specifiers", {})
+        for table in filter(None, map(entry.get, INSTALLED_TABLES)):
+            for installed, edge in table.items():
+                spec = specifiers.get(installed, "")
+                if isinstance(edge, dict):
+                    edge, spec = edge["version"], edge.get("specifier", spec)
+                yield installed, str(edge), str(spec)
+
+
+def _real_name(installed: str, target: str) -> str:
+    if "@" not in target and "/" not in target:
+        return installed
+    real, version = _split_key(target)
+    is_package = version[:1].isdecimal() or "://" in version or version.startswith("file:")
+    if not is_package or ":" in real or (target[:1].isdecimal() and "." in real.partition("@")[0]):
+        return installed
+    return real

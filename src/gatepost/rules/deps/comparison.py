@@ -15,10 +15,8 @@ class Comparison:
         # One for each parent that has the file, or those of the lockfiles whose place it takes.
         self.earlier = earlier
         self.project = project
-
-    @property
-    def is_lockfile(self) -> bool:
-        return self.project.format.is_lockfile
+        self.is_lockfile = project.format.is_lockfile
+        self.now = by_name(new.packages)
 
     @cached_property
     def before(self) -> dict[str, list[Package]]:

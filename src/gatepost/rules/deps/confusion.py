@@ -14,7 +14,7 @@ from gatepost.rules.deps.steps import suppliers
 
 
 def confusion_signs(comparison: Comparison, context: Context) -> Iterator[Sign]:
-    if not comparison.is_lockfile:
+    if not comparison.is_lockfile or not comparison.earlier:
         return
     moves = [(old, new) for new in comparison.fresh if (old := _moved_from(new, comparison))]
     if not moves:

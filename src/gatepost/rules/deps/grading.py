@@ -33,10 +33,15 @@ class Grader:
         self._comparison = comparison
         self._direct = direct
         self._steps = steps
-        self._now = by_name(comparison.new.packages)
+        self._now = comparison.now
 
-    def gains(self, name: str, step: Step) -> list[Gain]:
-        return [Gain(kind, shown(name), wording) for kind, wording in self._reasons(name, step)]
+    def gains(self, name: str, steps: list[Step]) -> list[Gain]:
+        # Gains of one kind are equal, and the first one's words count.
+        wordings: dict[Kind, str] = {}
+        for step in steps:
+            for kind, wording in self._reasons(name, step):
+                wordings.setdefault(kind, wording)
+        return [Gain(kind, shown(name), wording) for kind, wording in wordings.items()]
 
     def _reasons(self, name: str, step: Step) -> Reasons:
         if not step.new:

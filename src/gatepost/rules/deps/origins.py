@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gatepost.model.package import Package
 from gatepost.parsers.urls import Url, parse_url
@@ -12,9 +13,14 @@ from gatepost.text import short
 
 def distinct_urls(addresses: Iterable[str]) -> list[Url]:
     """One for each host and owner: a lockfile has thousands of URLs."""
-    return [url for url in map(parse_url, sorted(set(map(_head, addresses)))) if url]
+    heads = set(map(_head, addresses))
+    return [url for url in map(_parsed, sorted(heads)) if url] if heads else []
 
 
+_parsed = lru_cache(maxsize=4096)(parse_url)
+
+
+@lru_cache(maxsize=4096)
 def _head(address: str) -> str:
     # A Gemfile's `github:` may hold a whole address. The package's source keeps both, as approvals bind to it.
     address = address.replace("https://github.com/https://github.com/", "https://github.com/", 1)
@@ -25,8 +31,8 @@ def _head(address: str) -> str:
 
 def shown(text: str) -> str:
     """A name or version for a message. Some are URLs, whose login or query may be a secret."""
-    start, marks, rest = text.partition("://")
-    if marks:
+    if "://" in text:
+        start, marks, rest = text.partition("://")
         authority, slash, path = rest.partition("/")
         text = (start + marks + authority.rpartition("@")[2] + slash + path).partition("?")[0]
     return short(text)

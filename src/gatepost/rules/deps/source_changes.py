@@ -41,8 +41,10 @@ class SourceCheck:
     def entry_signs(self) -> Iterator[Sign]:
         for package in self._comparison.fresh:
             before = self._comparison.before.get(package.name, [])
-            for problem in self._move_problems(package, before):
+            for problem in self._move_problems(package, before) if before else ():
                 yield problem.about(label(package), package.spelled_out())
+            if not package.source and not package.downloads:
+                continue
             were = distinct_urls(url for old in before for url in old.urls)
             for url in distinct_urls(package.urls):
                 for problem in self._transport_problems(url, were, package.urls):

@@ -30,18 +30,19 @@ class Step:
     def __init__(self, old: Package | None, new: Package | None) -> None:
         self.old = old
         self.new = new
+        self.direction = _direction(old, new)
 
-    @property
-    def direction(self) -> Direction:
-        if not self.old or not self.new:
-            return Direction.REMOVED if self.old else Direction.ADDED
-        before, after = version_key(self.old.version), version_key(self.new.version)
-        was, now = read_range(self.old.version), read_range(self.new.version)
-        if was and now and was.floor and now.floor:
-            before, after = was.floor, now.floor
-        if before == after or not (self.old.version and self.new.version):
-            return Direction.CHANGED
-        return Direction.UPGRADED if after > before else Direction.DOWNGRADED
+
+def _direction(old: Package | None, new: Package | None) -> Direction:
+    if not old or not new:
+        return Direction.REMOVED if old else Direction.ADDED
+    before, after = version_key(old.version), version_key(new.version)
+    was, now = read_range(old.version), read_range(new.version)
+    if was and now and was.floor and now.floor:
+        before, after = was.floor, now.floor
+    if before == after or not (old.version and new.version):
+        return Direction.CHANGED
+    return Direction.UPGRADED if after > before else Direction.DOWNGRADED
 
 
 def pair_up(gone: list[Package], fresh: list[Package], kept: list[Package]) -> list[Step]:

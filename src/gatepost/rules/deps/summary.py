@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 from gatepost.model.finding import GAIN, ROUTINE
 from gatepost.model.gain import Gain, Kind
 from gatepost.model.package import REGISTRY, Package, PowerKind
 from gatepost.parsers.versions import allows
-from gatepost.rules.deps.comparison import Comparison, by_name
+from gatepost.rules.deps.comparison import Comparison
 from gatepost.rules.deps.grading import Grader
 from gatepost.rules.deps.near_misses import NamesInUse
 from gatepost.rules.deps.origins import shown
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from gatepost.model.finding import Risk
 
 _SMALLEST_FAMILY = 3
+_SHOWN_FIRST = tuple(Direction)
+_STEM = re.compile(r"[/_-]")
 # Which step stands for a package that has several.
 _MOST_TELLING = (Direction.DOWNGRADED, Direction.UPGRADED, Direction.CHANGED, Direction.ADDED, Direction.REMOVED)
 _GAIN_OF_POWER = {
@@ -52,16 +56,14 @@ class Row:
         self.is_direct = is_direct
         self.notes = notes
         self.gains = gains + [Gain(note.kind, name, "{}: " + note.wording) for note in notes if note.weighs]
+        self.risk = risk_of(self.gains)
         # The name for all the packages of a monorepo that make the same step, such as `@babel/*`.
         self.family: str | None = None
 
     @property
-    def risk(self) -> Risk:
-        return risk_of(self.gains)
-
-    @property
     def phrase(self) -> str:
-        versions = " -> ".join(dict.fromkeys(filter(None, (self.before, self.after))))
+        has_moved = self.before and self.after and self.before != self.after
+        versions = f"{self.before} -> {self.after}" if has_moved else self.before or self.after or ""
         phrase = f"{self.family or self.name} {versions}".strip()
         return f"{phrase} [{listing([note.wording for note in self.notes], 3)}]" if self.notes else phrase
 
@@ -82,7 +84,7 @@ class Summary:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
         new, earlier = comparison.new, comparison.earlier
-        self._now = by_name(new.packages)
+        self._now = comparison.now
         self._asked = comparison.project.nearby if comparison.is_lockfile else new.packages
         self._asked = comparison.project.compiled_from() or self._asked
         asked_directly = (package.name for package in self._asked if package.group != "indirect")
@@ -92,17 +94,17 @@ class Summary:
         steps = {name: self._steps(name) for name in sorted(self._now.keys() | in_all)}
         self._grader = Grader(comparison, self._direct, steps)
         rows = [self._row(name, own) for name, own in steps.items() if own]
-        order = list(Direction)
-        self.rows = sorted(rows, key=lambda row: (order.index(row.direction), not row.is_direct))
+        self.rows = sorted(rows, key=lambda row: (_SHOWN_FIRST.index(row.direction), not row.is_direct))
         _name_families(self.rows)
 
     @property
     def sentence(self) -> str:
-        groups = ([row for row in self.rows if row.direction is direction] for direction in Direction)
-        return ", ".join(_clause(group) for group in groups if group)
+        return ", ".join(_clause(list(group)) for _, group in groupby(self.rows, attrgetter("direction")))
 
     def _steps(self, name: str) -> list[Step]:
         olds, news = self._comparison.before.get(name, []), self._now.get(name, [])
+        if len(olds) + len(news) == 1:
+            return [Step(olds[0], None) if olds else Step(None, news[0])]
         fresh, gone = _missing_from(olds, news), _missing_from(news, olds)
         is_merge = len(self._comparison.earlier) > 1
         if not fresh and (not gone or (news and is_merge)):
@@ -111,33 +113,23 @@ class Summary:
 
     def _row(self, name: str, steps: list[Step]) -> Row:
         notes = self._notes(name, self._comparison.before.get(name, []), [step.new for step in steps if step.new])
-        gains = list(dict.fromkeys(gain for step in steps for gain in self._grader.gains(name, step)))
-        telling = min(steps, key=lambda step: _MOST_TELLING.index(step.direction))
+        gains = self._grader.gains(name, steps)
+        telling = steps[0] if len(steps) == 1 else min(steps, key=lambda step: _MOST_TELLING.index(step.direction))
         return Row(shown(name), telling, self._is_direct(name, steps), notes, gains)
 
     def _is_direct(self, name: str, steps: list[Step]) -> bool:
         """Not a second version, locked for another package while the project keeps the one that it asks for."""
         if name not in self._direct:
             return False
+        if not self._comparison.is_lockfile:
+            return True
         moved = [package for step in steps for package in (step.old, step.new) if package]
         is_asked_for = self._grader.is_asked_for
         return any(map(is_asked_for, moved)) or not any(map(is_asked_for, self._now.get(name, [])))
 
     def _notes(self, name: str, olds: list[Package], fresh: list[Package]) -> list[Note]:
-        powers = {power for package in fresh for power in package.powers}.difference(*(p.powers for p in olds))
-        verb = "gained" if olds else "has"
-        # A new release may bring a command, which runs only when it is called. An old one may not.
-        is_old_release = any(old.version == new.version for old in olds for new in fresh)
-        notes = [
-            Note(
-                _GAIN_OF_POWER[kind],
-                f"{verb} {short(kind + subject)}",
-                weighs=kind is not PowerKind.COMMAND or is_old_release,
-            )
-            for kind, subject in sorted(powers)
-        ]
-        if not olds:
-            kinds = {package.kind for package in fresh} - {REGISTRY}
+        notes = _power_notes(olds, fresh)
+        if not olds and (kinds := {package.kind for package in fresh if package.kind != REGISTRY}):
             weighs = not all(map(self._comparison.is_workspace_member, fresh))
             notes += [Note(Kind.PACKAGE_SOURCE, f"from {kind}", weighs=weighs) for kind in sorted(kinds)]
         if not olds and self._comparison.earlier:
@@ -166,15 +158,32 @@ class Summary:
         return NamesInUse(self._comparison.earlier_names)
 
 
+def _power_notes(olds: list[Package], fresh: list[Package]) -> list[Note]:
+    powers = {power for package in fresh for power in package.powers}
+    if not powers:
+        return []
+    verb = "gained" if olds else "has"
+    # A new release may bring a command, which runs only when it is called. An old one may not.
+    is_old_release = any(old.version == new.version for old in olds for new in fresh)
+    return [
+        Note(
+            _GAIN_OF_POWER[kind],
+            f"{verb} {short(kind + subject)}",
+            weighs=kind is not PowerKind.COMMAND or is_old_release,
+        )
+        for kind, subject in sorted(powers.difference(*(old.powers for old in olds)))
+    ]
+
+
 def risk_of(gains: list[Gain]) -> Risk:
-    return ROUTINE if all(gain.kind is Kind.VERSION for gain in gains) else GAIN
+    return GAIN if gains and any(gain.kind is not Kind.VERSION for gain in gains) else ROUTINE
 
 
 def _name_families(rows: list[Row]) -> None:
     groups: dict[tuple[str | None, ...], list[Row]] = {}
     for row in rows:
         if row.risk == ROUTINE and not row.notes:
-            stem = re.split(r"[/_-]", row.name.lstrip("@"))[0]
+            stem = _STEM.split(row.name.lstrip("@"), 1)[0]
             groups.setdefault((stem, row.direction, row.before, row.after), []).append(row)
     for (stem, *_), group in groups.items():
         if len(group) >= _SMALLEST_FAMILY:
@@ -184,8 +193,8 @@ def _name_families(rows: list[Row]) -> None:
 
 
 def _shared_start(names: list[str]) -> str:
-    start = names[0]
-    while not all(name.startswith(start) for name in names):
+    start, last = min(names), max(names)
+    while not last.startswith(start):
         start = start[:-1]
     return start
 

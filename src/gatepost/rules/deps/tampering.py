@@ -30,6 +30,8 @@ def file_signs(comparison: Comparison) -> Iterator[Sign]:
 def entry_signs(comparison: Comparison) -> Iterator[Sign]:
     is_rehashed = _is_rehashed(comparison)
     for package in comparison.fresh:
+        if not package.faults and package.name not in comparison.before:
+            continue
         problems = [signs.BY_FAULT[fault] for fault in sorted(package.faults)]
         if problem := _replacement(comparison, package, is_rehashed):
             problems.append(problem)
@@ -61,7 +63,7 @@ def alias_signs(comparison: Comparison) -> Iterator[Sign]:
 def _is_rehashed(comparison: Comparison) -> bool:
     """Yarn rewrites its checksums along with its cache key. A few rewritten ones are something else."""
     new, earlier = comparison.new, comparison.earlier
-    if any(old.hash_scheme == new.hash_scheme for old in earlier):
+    if not earlier or any(old.hash_scheme == new.hash_scheme for old in earlier):
         return False
     hashed = sum(package.is_hashed for package in new.packages)
     return 2 * len(comparison.fresh) >= hashed or any(not old.hash_scheme for old in earlier)
