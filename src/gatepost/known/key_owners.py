@@ -61,7 +61,8 @@ OPENS_NOTHING = frozenset(
     resource response result right role route routing row rule run s scan schema scope search section segment
     selected selection sequence series setting settings shard sheet shortcut site slot snapshot sort source span
     spreadsheet start state step store string style sub subject surrogate tab table tag target task template text the
-    theme thread thumbnail tile time title to topic trace track transaction translation tree type ui unique upload url
-    uuid value variant variation verification verify verifying version video view websocket widget window workflow
+    theme thread thumbnail tile time title to topic trace track transaction translation tree type ui uninstall unique
+    upload url uuid value variant variation verification verify verifying version video view websocket widget window
+    workflow
     """.split()  # noqa: SIM905
 )

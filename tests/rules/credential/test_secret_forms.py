@@ -114,6 +114,8 @@ FOUND = [
     ("a.sh", "vault login @@"),
     ("a.sh", "export BUNDLE_GEMS__ACME__DEV=me:@@"),
     ("a.txt", '"BOT_TOKEN=4417:@@\\nMODE=1"'),
+    ("a.py", 'token = "test-123-@@"'),
+    ("a.md", "https://example.com/a.png?token=@@"),
     ("notes.txt", "my token is @@"),
     ("notes.txt", "| API key | @@ |"),
 ]
@@ -165,6 +167,18 @@ PASSING = [
     ("a.txt", f"signed with gpg key {noise(40, HEX).upper()}"),
     ("a.txt", "https://example.com/sheet?key=@@"),
     ("a.txt", "key file: @@.json"),
+    ("a.py", 'token = "sk_invalid_key_1234567890"'),
+    ("a.py", 'api_key = "sync-engine-test-key-0123456789"'),
+    ("a.py", 'header = "Bearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.payload.signature"'),
+    ("tests/test_a.py", 'password = "sup3rs3cr3t"'),
+    ("a.sh", 'regex="\\"access_token\\":\\"\\([-._0-9A-Za-z]*\\)\\""'),
+    ("a.sh", "date -u +%Y-%m-%dT%H:%M:%S.000Z"),
+    ("a.sh", "ssh -i ~/.ssh/deploy_key ubuntu@203.0.113.48 uptime"),
+    ("a.sh", "# https://me:ghp_abc123@example.com and https://me:STORE_PASSWORD@example.com"),
+    ("a.rs", f'const USDC_TOKEN: Pubkey = pubkey!("{noise(44, "123456789ABCDEFGHJKabcdefghijk")}");'),
+    ("a.md", "![](https://files.example.com/o/a.png?alt=media&token=@@)"),
+    ("a.md", "![](https://example.com/gh/a/b/graph/badge.svg?token=@@)"),
+    ("a.txt", f"{noise(90)}+{'A' * 30}{noise(80)}/{noise(200)}"),
     ("a.py", f"task_test_{noise(30)} = cache_key_{noise(64, HEX)}"),
 ]
 ACME = {"name": "Acme deploy key", "prefix": "acme_", "alphabet": "base32", "length": 26}

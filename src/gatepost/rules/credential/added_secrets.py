@@ -5,7 +5,7 @@ from __future__ import annotations
 from gatepost.known.credential_paths import holds_credentials, is_template
 from gatepost.model.change import Change, Excerpt
 from gatepost.rules.credential.secrets.finder import Finder
-from gatepost.rules.credential.secrets.secret import PRIVATE_KEY, TOKEN
+from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY, TOKEN
 from gatepost.rules.credential.triggers import needs_whole_file
 
 TYPE_CHECKING = False
@@ -86,10 +86,20 @@ def _illustrates(path: str) -> bool:
     return is_test(path) or is_template(path) or path.lower().endswith((".md", ".rst", ".test", ".testing"))
 
 
+def _counts(secret: Secret, path: str, data: bytes) -> bool:
+    from gatepost.rules.credential.secrets.look_alikes import is_in_picture_link
+    from gatepost.rules.credential.secrets.values import is_disguised_stand_in
+
+    if (secret.kind == NAMED_VALUE or secret.value.startswith(b"eyJ")) and is_in_picture_link(data, secret.start):
+        return False
+    is_chosen = not secret.generated or is_disguised_stand_in(secret.value.decode("ascii", "replace"))
+    return not (is_chosen and _illustrates(path))
+
+
 def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret], finder: Finder) -> Iterator[Finding]:
     fresh: dict[bytes, Secret] = {}
     for secret in secrets:
-        if secret.generated or not _illustrates(change.path):
+        if _counts(secret, change.path, excerpt.data):
             fresh.setdefault(secret.value, secret)
     for value in (*_earlier_values(change, finder), *_sealed_values(change)) if fresh else ():
         fresh.pop(value, None)

@@ -23,11 +23,22 @@ def find_url_password(data: bytes, at: int) -> Secret | None:
     if is_placeholder(text):
         return None
     generated = len(text) >= 10 and looks_random(text)
-    if is_local_host(host) and not generated:
+    if not generated and (is_local_host(host) or _names_what_goes_there(text)):
         return None
     start = at + 3 + len(user) + 1
     label = f"Password in a URL for {short(host, 60)}" if host else "Password in a URL"
     return Secret(URL_PASSWORD, label, start, start + len(password), password, generated=generated)
+
+
+def _names_what_goes_there(password: str) -> bool:
+    """`DB_PASSWORD`, `remotePassword`, or a token's prefix and a stub, as in `ghp_abc123`."""
+    from gatepost.known.credential_names import split_words
+    from gatepost.rules.credential.secrets.keywords import TOKEN_ROWS
+
+    prefix, separator, _ = password.partition("_")
+    if separator and prefix + separator in TOKEN_ROWS:
+        return True
+    return password.replace("_", "").isalpha() and split_words(password)[-1] in ("password", "token")
 
 
 def is_local_host(host: str) -> bool:
@@ -47,7 +58,8 @@ def find_login_option(data: bytes, at: int) -> Secret | None:
     at += data.startswith((b'"', b"'"), at)
     window = data[at : at + _LONGEST_AUTHORITY]
     user, _, password = _authority(window).partition(b":")
-    if len(password) < 10 or b"$" in password:
+    # `date -u +%H:%M:%S` has it too.
+    if len(password) < 10 or b"$" in password or user.startswith(b"+%"):
         return None
     from gatepost.rules.credential.secrets.values import is_placeholder, looks_random
 

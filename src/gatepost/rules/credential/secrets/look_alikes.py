@@ -10,6 +10,9 @@ _REACH = 200
 _LONG_RUN = 60
 _WRAP_WIDTHS = (60, 64, 76, 80)
 _PAGE_HOSTS = (b"notion.so/", b"notion.site/", b"notion.com/")
+# What leads up to a token that opens one picture, in links that are made to be pasted into a page.
+_PICTURE_LINKS = rb"""(?x) (?: \?alt=media&(?:amp;|\#x26;)?token | /badge\.svg\?(?:[\w=/-]+&)?token
+    | ://img\.shields\.io/codecov/\S*[?&]token | ://private-user-images\.githubusercontent\.com/\S*\?jwt ) =\Z"""
 
 
 def lies_in_base64(data: bytes, start: int, end: int) -> bool:
@@ -26,6 +29,12 @@ def lies_in_base64(data: bytes, start: int, end: int) -> bool:
     is_one_alphabet = signs <= set(b"+/") or signs <= set(b"_-")
     has_both_cases = around not in (around.lower(), around.upper())
     return len(around) >= _LONG_RUN and is_one_alphabet and has_both_cases and looks_random(around.decode())
+
+
+def is_in_picture_link(data: bytes, start: int) -> bool:
+    import re
+
+    return data.endswith(b"=", 0, start) and bool(re.search(_PICTURE_LINKS, data[max(start - _REACH, 0) : start]))
 
 
 def is_page_link(data: bytes, start: int, end: int) -> bool:

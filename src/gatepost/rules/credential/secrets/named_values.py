@@ -17,6 +17,9 @@ _PASSWORD_WORDS = ("pass", "pwd")
 MADE_UP_NAMES = frozenset(("fake", "mock", "dummy", "example", "sample", "wrong", "invalid", "bad", "expired"))
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _USUAL_KEY = 10, 12, 16
 _WALLET_KEY = len("0x") + 64
+# On that chain a token is a coin.
+_SOLANA_ADDRESS = (43, 44)
+_BESIDE_AN_ADDRESS = (b"pubkey", b"publickey(", b"mint", b"solana", b"usdc")
 _WINDOW = 200
 _LONGEST_VALUE = 4096
 
@@ -129,6 +132,9 @@ def is_meant_to_be_seen(name: str, value: bytes, data: bytes, at: int) -> bool:
     """Documentation sites publish the read-only key of their search index, and WebRTC sends its ICE password."""
     if name.lower().endswith("password") and b"usernamefragment" in data[max(at - 100, 0) : at + 100].lower():
         return True
+    if len(value) in _SOLANA_ADDRESS and "token" in name.lower() and value.isalnum():
+        is_base58 = len(value.translate(None, b"0OIl")) == len(value)
+        return is_base58 and any(word in data[max(at - 100, 0) : at + 100].lower() for word in _BESIDE_AN_ADDRESS)
     if len(value) != 32:
         return False
     nearby = data[max(at - 300, 0) : at + 300].lower()
@@ -151,7 +157,7 @@ def is_no_credential(name: str, value: str) -> bool:
         return not is_wallet_key and "private" not in name.lower()
     if "://" in value or value.startswith(("./", "../", "~/", "-----")) or is_public(value):
         return True
-    if _is_pgp_key_id(name.lower(), value):
+    if _is_pgp_key_id(name.lower(), value) or _is_user_at_address(value):
         return True
     decoded = decode_whole(value.encode())
     return bool(decoded and is_placeholder(decoded.decode().strip()))
@@ -161,6 +167,12 @@ def _is_pgp_key_id(name: str, value: str) -> bool:
     """As Dockerfiles and git's settings have one. GnuPG prints it in capitals."""
     names_one = name.endswith(("key", "keys")) and any(word in name for word in ("gpg", "pgp", "signing"))
     return names_one and len(value) in (16, 40) and not value.strip("0123456789ABCDEF")
+
+
+def _is_user_at_address(value: str) -> bool:
+    """As follows a key's file in `ssh -i deploy_key me@192.0.2.1`."""
+    numbers = value.partition("@")[2].partition(":")[0].split(".")
+    return len(numbers) == 4 and all(map(str.isdigit, numbers))
 
 
 def is_short_key(value: str) -> bool:

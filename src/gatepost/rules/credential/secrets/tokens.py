@@ -126,7 +126,8 @@ def _is_by_chance(data: bytes, start: int, body_start: int, end: int, entry: Tok
     if data.endswith(_WORDS_ENDING_AS_MARKS, 0, start + 2) and not _starts_a_word(data, start):
         return True
     # A long mark does not come about by chance, and the formats with a checksum are too much used to risk.
-    if entry.checksum or body_start - start >= _LONG_MARK:
+    # Zeros, as in a recording's silence, are a long run of `A` in base64.
+    if entry.checksum or len(data[start:body_start].lstrip(b"A")) >= _LONG_MARK:
         return False
     return lies_in_base64(data, start, end) or is_page_link(data, start, end)
 

@@ -15,6 +15,7 @@ _ABBREVIATIONS = frozenset(
     (
         *("api", "aws", "cfg", "ctx", "db", "env", "gpg", "html", "http", "https", "id", "json", "jwt", "oauth"),
         *("pwd", "rsa", "self", "sha", "sql", "ssh", "ssl", "str", "tls", "to", "uri", "url", "utf", "uuid", "xml"),
+        *("ghp", "mcp", "pk", "sk", "xoxb"),
     )
 )
 _STAND_INS = ("example", "placeholder", "redacted", "changeme", "dummy", "sample", "replace", "insecure", "notreal")
@@ -53,7 +54,13 @@ _PUBLISHED = (
     "7Fjfp0ZBr1KtDRbn",
     "czZCaGRSa3F0Mz",
     "192b9bdd22ab9ed4",
+    "5f352379324c2246",
     "_5#y2L",
+    "MfKQ9r8GKYqrTwjU",
+    "ABTLWHOULUVAXGTR",
+    "JBSWY3DPEHPK3PXP",
+    # The Ed25519 key of RFC 8032, as hex and as in RFC 8037, and the P-256 key of RFC 6979.
+    *("9d61b19deffd5a60ba84", "nWGxne_9WmC6hEr0", "11qYAYKxCrfVS_7T", "c9afa9d845ba75166b5c"),
     # The UUIDs of Swagger, Wikipedia and RFC 4122.
     *("3fa85f64-5717-4562", "550e8400-e29b-41d4", "123e4567-e89b-12d3", "f81d4fae-7dec-11d0", "6ba7b810-9dad-11d1"),
     # The first two accounts of Hardhat and Anvil.
@@ -98,6 +105,10 @@ _PASSWORD_HASHES = (
 _PASSWORD_SIGNS = "!@#$%&*"
 _LOOK_LIKE_LETTERS = str.maketrans("@4$50371", "aassoeti")
 _STAND_IN_STEMS = ("pass", "pwd", "secret", "secure", "strong", "admin", "test", "demo", "local", "change", "qwert")
+_PATTERN_SIGNS = ("A-Za-z", "a-zA-Z", "a-z0-9", "A-Z0-9", "0-9a-f", "0-9A-", "0-9a-z")
+_JWT_HEADERS = ("eyJhbGci", "eyJ0eXAi")
+_SHORTEST_SIGNATURE = 16
+_COUNTING = "01234567890 abcdefghijklmnopqrstuvwxyz 09876543210"
 _JUDGED = 256
 
 
@@ -109,7 +120,9 @@ def is_made_up(body: str) -> bool:
     if is_published(body) or any(piece in body for piece in ("xxxxxx", "XXXXXX", "0" * 12)):
         return True
     lower = body.lower()
-    return any(word in lower for word in _STAND_INS) or _is_filler(lower) or _wordiness(body) > 0.75
+    if any(word in lower for word in _STAND_INS) or _is_filler(lower):
+        return True
+    return _wordiness(body) > 0.75 or _is_words_and_counting(body)
 
 
 def is_published(text: str) -> bool:
@@ -142,6 +155,8 @@ def is_placeholder(value: str) -> bool:
         return True
     if is_published(value) or any(word in lower for word in (*_STAND_INS, "xxxx")):
         return True
+    if _is_unsigned_jwt(value) or ("[" in value and any(sign in value for sign in _PATTERN_SIGNS)):
+        return True
     words = split_words(value[:_JUDGED])
     if _STOCK_PASSWORDS.issuperset(words) and sum(map(str.isdigit, lower)) <= 6:
         return True
@@ -153,7 +168,8 @@ def looks_random(value: str) -> bool:
     value = _without_escapes(value[:_JUDGED])
     letters, digits = sum(map(str.isalpha, value)), sum(map(str.isdigit, value))
     # Hex has few characters to draw on, and most of them are digits.
-    fewest_letters, variety = (2, 7) if len(value) >= 16 and _is_hex(value) else (3, min(len(value) * 0.55, 10))
+    is_long_hex = len(value) >= 16 and _is_hex(value.replace(":", "", 1))
+    fewest_letters, variety = (2, 7) if is_long_hex else (3, min(len(value) * 0.55, 10))
     if letters < fewest_letters or len(value) < 10 or len(set(value)) < variety:
         return False
     pieces = value.replace("_", "-").replace(".", "-").replace("/", "-").split("-")
@@ -162,6 +178,8 @@ def looks_random(value: str) -> bool:
         return False
     if not digits and (value.islower() or value.isupper()):
         return value.isalpha() and _is_unpronounceable(value)
+    if len(value) >= 16 and _is_words_and_counting(value):
+        return False
     return _wordiness(value) < 0.5 and _stepping(value.lower()) < 0.4
 
 
@@ -185,6 +203,31 @@ def looks_chosen(password: str) -> bool:
         return False
     spelt_out = password.lower().translate(_LOOK_LIKE_LETTERS)
     return not any(word in spelt_out for word in _STAND_IN_STEMS)
+
+
+def is_disguised_stand_in(value: str) -> bool:
+    """`sup3rs3cr3t`. In a test or a manual that is an illustration, and elsewhere a weak password."""
+    spelt_out = value.lower().translate(_LOOK_LIKE_LETTERS)
+    return len(value) <= 20 and any(word in spelt_out and word not in value.lower() for word in ("secret", "passw"))
+
+
+def _is_unsigned_jwt(value: str) -> bool:
+    """All such tokens start alike, so a made-up one often has a real header, and words for the rest."""
+    if not value.startswith(_JWT_HEADERS):
+        return False
+    _, *parts = value.split(".")
+    return len(parts) in (1, 2) and len(parts[-1]) < _SHORTEST_SIGNATURE
+
+
+def _is_words_and_counting(value: str) -> bool:
+    """`test-key-0123456789` or `secret_abc123`, where neither the words nor the counting are most of it."""
+    lower = value.lower()
+    rest = list(value)
+    for at in range(len(lower) - 2):
+        if lower[at : at + 3] in _COUNTING:
+            rest[at : at + 3] = "   "
+    left = "".join(rest)
+    return any(map(str.isalpha, left)) and left != value and _wordiness(left) > 0.75
 
 
 def _without_escapes(value: str) -> str:
