@@ -31,10 +31,10 @@ LIFETIME_SECONDS = 10 * 60
 
 def issue(call: Call, findings: Mapping[str, list[Finding]]) -> str:
     """A proof for these findings, which are given by their repository's folder. Only its hash is stored."""
-    from gatepost.state.pending import to_record
+    from gatepost.state.pending import to_records
 
     proof = PROOF_PREFIX + secrets.token_hex(16)
-    records = {folder: list(map(to_record, found)) for folder, found in findings.items()}
+    records = {folder: to_records(found) for folder, found in findings.items()}
     question = {"session": call.session, "trees": _trees_of(call), "findings": records}
     write_record(_path(proof), question, durable=False)
     return proof

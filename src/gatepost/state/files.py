@@ -128,7 +128,7 @@ def to_json(value: object, errors: str = "replace") -> bytes:
     import json
 
     # A name that is not UTF-8 holds lone surrogates, which strict JSON readers refuse.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode("utf-8", errors)
+    return json.dumps(value, ensure_ascii=False, check_circular=False, separators=(",", ":")).encode("utf-8", errors)
 
 
 def _xdg_folder(variable: str, default: str) -> str:

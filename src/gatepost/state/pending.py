@@ -12,7 +12,7 @@ import os
 from gatepost.errors import GatepostError
 from gatepost.git.refs import BRANCHES, symbolic_target
 from gatepost.model.finding import DANGER, GAIN, Finding
-from gatepost.rules.credential.secrets.redact import redact
+from gatepost.rules.credential.secrets.redact import redact, redactions
 from gatepost.state.approvals import MaskedFinding, file_keys
 from gatepost.state.files import Lock, read_record, remove, write_record
 from gatepost.state.log import timestamp
@@ -21,7 +21,7 @@ from gatepost.text import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Collection, Iterable, Sequence
     from typing import Any
 
     from gatepost.git.repository import Repository
@@ -32,6 +32,7 @@ MAX_ITEMS = 200
 MAX_TEXT_CHARACTERS = 50_000
 # Each has a repair, and an approval would only leave a standing way round the gate.
 _NEVER_OFFERED = ("shell.bypass", "shell.unfenced", "hook.switched-off", "deps.denied")
+_CONTAINERS = (dict, list, tuple)
 
 
 def can_be_approved(finding: Finding) -> bool:
@@ -166,7 +167,7 @@ class Pending:
 
     def _write(self, item: Item) -> None:
         record = {field: getattr(item, field) for field in _PLAIN_FIELDS}
-        write_record(self._path(item.name), record | {"findings": list(map(to_record, item.findings))}, durable=False)
+        write_record(self._path(item.name), record | {"findings": to_records(item.findings)}, durable=False)
 
     def _path(self, name: str) -> str:
         return os.path.join(self._folder, name + ".json")
@@ -179,37 +180,57 @@ def _masked_text(text: str) -> str:
     return f"{text[: MAX_TEXT_CHARACTERS - 100]}\n... the rest is too long to keep, and is not shown"
 
 
-def _masked_details(details: dict[str, Any]) -> dict[str, Any] | None:
-    """What the review screen draws: a text in place of a diff, and the rows of the package table."""
-    kept: dict[str, Any] = {}
-    if details.get("shown"):
-        kept["shown"] = _masked_text(details["shown"])
-    if details.get("changes"):
-        kept["changes"] = [{column: _masked_cell(cell) for column, cell in row.items()} for row in details["changes"]]
-    return kept or None
+def to_records(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    """With every secret masked."""
+    exposed = [_texts_of(finding) for finding in findings]
+    if masks := redactions(_strings_in(exposed)):
+        exposed = _masked(exposed, masks)
+    return list(map(_record, findings, exposed))
 
 
-def _masked_cell(cell: object) -> object:
-    if isinstance(cell, list):
-        return [_masked_cell(each) for each in cell]
-    return redact(cell) if isinstance(cell, str) else cell
-
-
-def to_record(finding: Finding) -> dict[str, Any]:
-    path = finding.path and redact(finding.path)
-    kept = {
-        # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
-        "path": path and os.fsencode(path).decode("latin-1"),
-        "marks": sorted(finding.marks),
-        "subjects": [(kind, redact(name)) for kind, name in finding.subjects_to_keep],
-        "message": redact(finding.message),
-        "fix": redact(finding.fix),
-        "gains": [{name: redact(text) for name, text in gain.to_record().items()} for gain in finding.gains],
-        "details": _masked_details(finding.details or {}),
+def _texts_of(finding: Finding) -> dict[str, Any]:
+    """The fields that may hold text from the change."""
+    rows = (finding.details or {}).get("changes")
+    return {
+        "path": finding.path,
+        "subjects": finding.subjects_to_keep,
+        "message": finding.message,
+        "fix": finding.fix,
+        "gains": [gain.to_record() for gain in finding.gains],
+        # The review screen draws a table of packages from these.
+        "details": {"changes": rows} if rows else None,
     }
+
+
+def _strings_in(values: list[Any]) -> set[str]:
+    strings: set[str] = set()
+    while values:
+        strings.update([value for value in values if isinstance(value, str)])
+        nested = [value for value in values if value and isinstance(value, _CONTAINERS)]
+        values = [inner for value in nested for inner in (value.values() if isinstance(value, dict) else value)]
+    return strings
+
+
+def _masked(value: Any, masks: dict[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(inner, masks) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(inner, masks) for inner in value]
+    return masks.get(value, value)
+
+
+def _record(finding: Finding, masked: dict[str, Any]) -> dict[str, Any]:
+    path = masked["path"]
+    record = vars(finding) | masked
+    record["marks"] = list(finding.marks)
+    # A path need not be UTF-8, and the fingerprint depends on its exact bytes.
+    record["path"] = path and os.fsencode(path).decode("latin-1")
     if path != finding.path:
-        kept |= {"kept_fingerprint": finding.fingerprint, "file_key": file_keys(finding)[-1]}
-    return vars(finding) | kept
+        record |= {"kept_fingerprint": finding.fingerprint, "file_key": file_keys(finding)[-1]}
+    # The review screen draws this in place of a diff.
+    if shown := (finding.details or {}).get("shown"):
+        record["details"] = {"shown": _masked_text(shown), **(masked["details"] or {})}
+    return record
 
 
 def from_record(fields: dict[str, Any]) -> Finding:

@@ -1,9 +1,11 @@
 import base64
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from gatepost.rules.credential.secrets.redact import redact
-from tests.support.secrets import github_token, noise, private_key
+from gatepost.rules.credential.secrets.redact import redact, redactions
+from tests.support.secrets import HEX, aws_key, github_token, noise, private_key
 
 
 def test_values_are_masked_in_place():
@@ -84,6 +86,7 @@ def test_a_credential_is_known_by_its_place(form):
     masked = form.replace("@", "[redacted]")
     assert redact(form.replace("@", "wintry42")) == masked
     assert redact(masked) == masked
+    assert redactions(["before", form.replace("@", "wintry42"), "after"]) == {form.replace("@", "wintry42"): masked}
 
 
 def test_passwords_with_signs_and_on_this_machine():
@@ -138,3 +141,19 @@ def test_literals_go_and_lines_stay():
 
 def test_a_token_that_was_cut_and_folded():
     assert redact(github_token().lower()[:30]).endswith("_[redacted]")
+
+
+PIECES = [
+    *(github_token(), github_token().lower()[:30], aws_key(), noise(24), noise(32, HEX), noise(64), "wintry42"),
+    *(
+        base64.b64encode(text.encode()).decode()
+        for text in (github_token(), aws_key(), "plain words " * 3 + "and so on")
+    ),
+    *("password", "token", "api_key", "mysql -p", "https://me:", "@a.test", "cookie: a=", "example", "@babel/core"),
+    *("=", ": ", " ", "\n", '"', "1.2.3", "\xe9", "\udcff"),
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=4).map("".join), max_size=8))
+def test_texts_are_masked_together_as_each_is_alone(texts):
+    assert redactions(texts) == {text: redact(text) for text in texts if redact(text) != text}

@@ -16,6 +16,7 @@ from gatepost.known.token_formats.notation import ALPHABETS, read_row
 from gatepost.parsers.checksums import CHECKSUMS
 from gatepost.rules.credential.secrets.finder import Finder
 from gatepost.rules.credential.secrets.keywords import KEYWORDS
+from gatepost.rules.credential.secrets.redact import redactions
 from tests.support.rules import judge
 from tests.support.secrets import ALNUM, HEX, noise
 
@@ -76,6 +77,7 @@ def test_samples_written_without_the_tables(name):
     token = re.sub(r"\{(\w)(\d+)\}", lambda run: "".join(chance.choices(LETTERS[run[1]], k=int(run[2]))), token)
     found = [(each.rule, each.message) for each in judge({"notes.txt": f"see {token}\n"})]
     assert ("credential.token", f"{name} is added") in found
+    assert list(redactions(["before", token, "after"])) == [token]
 
 
 def test_a_name_keeps_its_rule_and_gains_the_provider():

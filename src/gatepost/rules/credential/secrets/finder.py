@@ -46,6 +46,17 @@ class Finder:
         secrets = [*tokens, *team_tokens, *values, *_word_tokens(data, words), *loose, *_labelled_values(data, words)]
         return _with_rule_of_inner_token(_first_of_each(secrets), by_chance)
 
+    def leads(self, data: bytes) -> list[int]:
+        """Places to look at. In a text with none, neither `find` nor `find_encoded` finds anything."""
+        from gatepost.parsers.base64_text import find_encoded_text
+
+        return [
+            *(start for _, start in _find_keywords(data)),
+            *(start for start, _ in long_mixed_words(data)),
+            *(start for start, _, _ in find_encoded_text(data)),
+            *(secret.start for secret in self._team_tokens(data)),
+        ]
+
     def finds_by_keywords(self, data: bytes, hits: list[Hit] | None = None) -> bool:
         exact, loose, _ = self._by_keywords(data, hits)
         return bool(exact or loose)

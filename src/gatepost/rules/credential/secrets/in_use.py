@@ -65,6 +65,11 @@ def find_credentials_in_use(data: bytes) -> Spans:
             yield span
 
 
+def leads_to_credentials(data: bytes) -> list[int]:
+    """In a text with none of these places, `find_credentials_in_use` finds nothing."""
+    return [start for _, start, _ in _WORDS.find(data.lower(), overlapping=True)]
+
+
 def find_in_command(data: bytes, keyword: str, at: int) -> Spans:
     """The same for one command. `keyword` is a program's name and a space, or one of the words that lead to a value."""
     return _SEARCH_AFTER[keyword](data, at, at + len(keyword))

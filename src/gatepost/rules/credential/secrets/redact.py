@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 
 from gatepost.known.credential_names import is_credential_name
 from gatepost.known.credential_paths import holds_credentials, is_secret_store
 from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.secrets.finder import Finder
-from gatepost.rules.credential.secrets.in_use import find_credentials_in_use
+from gatepost.rules.credential.secrets.in_use import find_credentials_in_use, leads_to_credentials
 from gatepost.rules.credential.secrets.keywords import TOKEN_MARKS
 from gatepost.rules.credential.secrets.mixed_words import long_mixed_words
 from gatepost.rules.credential.secrets.secret import PRIVATE_KEY, Secret
@@ -17,7 +19,7 @@ from gatepost.rules.credential.secrets.team_tokens import TO_MASK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
+    from collections.abc import Collection, Iterable, Iterator, Mapping
 
     Spans = Iterator[tuple[int, int]]
 
@@ -29,6 +31,8 @@ _LONGEST_REMEMBERED = 500
 _KEY_LINE = rb"(?m)\n[-+ ]?[ \t]*+([A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?)\r?$"
 _KEY_PIECE = rb"(?:(?<=\n)[-+]?+|(?<!\n))([A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+)"
 _LINE = rb"([^\n]+)"
+# No word, and no wrapped base64, runs across this.
+_BETWEEN_TEXTS = b"\n;\n"
 _PREFIXES = {mark.replace("-", "_") for mark in TOKEN_MARKS if len(mark) > 3 and mark[-1] in "_-"}
 _PREFIX_WORDS = Words(*(prefix.encode() for prefix in _PREFIXES))
 
@@ -44,9 +48,27 @@ def redact(text: str, path: str = "", *, literals: Iterable[str] = ()) -> str:
     return _redact(text, path, literals)
 
 
+def redactions(texts: Collection[str]) -> dict[str, str]:
+    """The texts that `redact` changes, each with what it becomes.
+
+    A table of packages has thousands of short ones, so those are searched together for anything to look at.
+    """
+    short = [text for text in texts if len(text) < _KEY_LINE_LENGTH and text.isascii()]
+    data = _BETWEEN_TEXTS.join([b"", *map(str.encode, short), b""])
+    starts = list(accumulate((len(text) + len(_BETWEEN_TEXTS) for text in short), initial=0))
+    leads = [
+        *Finder(team_formats=TO_MASK.values()).leads(data),
+        *leads_to_credentials(data),
+        *(start for start, _ in _prefixes_in(_folded(data))),
+    ]
+    doubtful = {short[min(bisect_right(starts, lead), len(short)) - 1] for lead in leads}
+    doubtful.update(set(texts).difference(short))
+    return {text: masked for text in doubtful if (masked := redact(text)) != text}
+
+
 @lru_cache(maxsize=4096)
 def _redact_short(text: str, path: str, _team_formats: object) -> str:
-    """The cells of a table of packages repeat a few texts thousands of times."""
+    """A path or a message is masked for the queue, for the log and for the report."""
     return _redact(text, path, ())
 
 
@@ -101,7 +123,7 @@ def spans_of(data: bytes, secrets: Iterable[Secret]) -> Spans:
 
 def _remnants(data: bytes) -> Spans:
     """Rules cut long names and fold their case, and what that leaves of a token no longer has the token's shape."""
-    folded = data.lower().replace(b"-", b"_")
+    folded = _folded(data)
     done = 0
     for start, end in sorted(_prefixes_in(folded)):
         if start < done or folded[start - 1 : start].isalnum():
@@ -110,6 +132,10 @@ def _remnants(data: bytes) -> Spans:
             done = rest.end()
             if any(len(run) >= 16 and not run.isalpha() for run in rest[0].split(b"_")):
                 yield rest.span()
+
+
+def _folded(data: bytes) -> bytes:
+    return data.lower().replace(b"-", b"_")
 
 
 def _prefixes_in(folded: bytes) -> Spans:
