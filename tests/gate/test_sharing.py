@@ -1,6 +1,7 @@
 """A long range is shared among processes, one of which judges its net change."""
 
 import os
+import select
 
 import pytest
 
@@ -13,12 +14,19 @@ from tests.support.secrets import github_token
 from tests.support.stories import WORKFLOW, WORKFLOW_PATH
 
 
+def use_cores(monkeypatch, count):
+    monkeypatch.setattr(sharing, "workers", lambda: count)
+    cores = sharing._Cores()
+    monkeypatch.setattr(sharing, "_cores", lambda: cores)
+    return cores
+
+
 @pytest.mark.parametrize("workers", [1, 2, 4])
 def test_any_number_of_processes_find_the_same(workers, repo, monkeypatch):
     start = repo.commit({"notes.txt": "start\n"})
     leak = repo.commit({"notes.txt": github_token(), **{f"src/m{n}.py": f"VALUE = {n}\n" for n in range(250)}})
     tip = repo.commit({"notes.txt": "gone\n", WORKFLOW_PATH: WORKFLOW, "z/clock.txt": github_token()}, github_token())
-    monkeypatch.setattr(sharing, "workers", lambda: workers)
+    use_cores(monkeypatch, workers)
     repository = Repository(os.fspath(repo.path))
     outcome = judge_commits(Gate(repository, base=start), commits_between(repository, [tip], [start]), [tip])
     assert [(finding.rule, finding.path, finding.commit) for finding in outcome.findings] == [
@@ -27,3 +35,27 @@ def test_any_number_of_processes_find_the_same(workers, repo, monkeypatch):
         ("credential.token", None, tip),
         ("ci.workflow", WORKFLOW_PATH, tip),
     ]
+
+
+def test_a_core_that_falls_idle_joins_the_job_that_is_left(repo, monkeypatch):
+    cores, repository = use_cores(monkeypatch, 2), Repository(os.fspath(repo.path))
+    may_end, let_end = os.pipe()
+    has_joined, join = os.pipe()
+
+    def step(*, tells=None, awaits=None):
+        def job():
+            if tells:
+                os.write(tells, b"x")
+            assert not awaits or select.select([awaits], [], [], 30)[0]
+            return []
+
+        return job
+
+    def long_job():
+        # The second ends only if another process takes the third.
+        jobs = [step(tells=let_end, awaits=cores._idle), step(awaits=has_joined), step(tells=join)]
+        assert sharing.shared_out(repository, jobs, len(jobs)) == [[], [], []]
+        return []
+
+    assert sharing.shared_out(repository, [long_job, step(awaits=may_end)], 2) == [[], []]
+    assert [cores.take(), cores.take()] == [True, False]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from gatepost.gate.backports import ease_backports
-from gatepost.gate.entries import judge_entries, judge_groups_beside
+from gatepost.gate.entries import WORTH_SHARING, judge_entries, judge_groups
 from gatepost.gate.names import judge_field, names_in
 from gatepost.gate.net import judge_net, judge_stretch, stretches_of
-from gatepost.git.entries import commit_entries, tree_entries
+from gatepost.git.entries import start_commit_entries, tree_entries
 from gatepost.git.history import message_of, read_commits
 from gatepost.model.change import Change, ChangeSet
 from gatepost.model.finding import DANGER
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from gatepost.gate.session import Gate
     from gatepost.gate.sharing import Job
     from gatepost.gate.unjudged import Unjudged
-    from gatepost.git.entries import Entry
     from gatepost.git.history import Graph
     from gatepost.git.objects import GitObject
     from gatepost.model.finding import Finding
@@ -43,28 +42,40 @@ def judge_commits(
     if not graph:
         return Outcome(findings)
     repository = gate.repository
-
-    def get_ready() -> None:
+    read_entries = start_commit_entries(repository, list(graph))
+    if len(graph) >= _MANY_COMMITS:
         gate.engine(_EACH_COMMIT).expect_much()
-
-    entries = commit_entries(repository, list(graph), get_ready if len(graph) >= _MANY_COMMITS else None)
     recent = {commit: parents for commit, parents in graph.items() if commit not in earlier}
     old = [commit for commit in graph if commit in earlier]
     # A rebase can put a commit from before the install on top of new ones.
     stretches = stretches_of(repository, recent, [*tips, *(parent for commit in old for parent in graph[commit])])
     if unjudged and not unjudged.remember(stretches):
         stretches = stretches_of(repository, recent, recent)
+    entries = read_entries()
+    files = sum(map(len, entries.values()))
+
+    def judging_files(commits: Collection[str], scopes: Collection[str]) -> Job:
+        return lambda: judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes) if commits else []
+
+    def judging_messages(commits: Collection[str], scopes: Collection[str]) -> Job:
+        return lambda: list(judge_messages(gate, read_commits(repository, commits), scopes))
 
     def judging_net(stretch: Stretch) -> Job:
         trusted_starts = [start for start in stretch.starts if start not in graph]
         inherited = unjudged.between(trusted_starts, stretch.tip) if unjudged else {}
         return lambda: judge_stretch(gate, stretch, graph, entries, inherited)
 
-    in_old, _ = _judge_each(gate, old, entries, (SECRET,))
-    findings += in_old
-    in_recent, in_nets = _judge_each(gate, recent, entries, _EACH_COMMIT, [*map(judging_net, stretches)])
-    findings += _by_stretch(gate, stretches, in_recent, in_nets)
-    outcome = Outcome(findings, commits=len(graph), files=sum(map(len, entries.values())))
+    findings += judging_files(old, (SECRET,))() + judging_messages(old, (SECRET,))()
+    jobs = [judging_files(recent, _EACH_COMMIT), *map(judging_net, stretches), judging_messages(recent, _EACH_COMMIT)]
+    if files < WORTH_SHARING or not recent:
+        in_files, *in_nets, in_messages = [job() for job in jobs]
+    else:
+        from gatepost.gate.sharing import shared_out
+
+        gate.engine(_EACH_COMMIT).expect_much()
+        in_files, *in_nets, in_messages = shared_out(repository, jobs, len(recent), "commits")
+    findings += _by_stretch(gate, stretches, in_files + in_messages, in_nets)
+    outcome = Outcome(findings, commits=len(graph), files=files)
     if not graph.keys().isdisjoint(repository.shallow_commits()):
         outcome.notes.append("This clone is shallow, so every file of its oldest commit counts as added.")
     return outcome
@@ -87,25 +98,6 @@ def _by_stretch(
 def _judge_old_tip(gate: Gate, tip: str, unjudged: Unjudged) -> list[Finding]:
     """A ref that is made at, or moved back to, a commit of trusted history."""
     return judge_net(gate, tip, [], lambda _: [], unjudged.in_commit(tip, is_pushed=True))
-
-
-def _judge_each(
-    gate: Gate,
-    commits: Collection[str],
-    entries: dict[str, list[Entry]],
-    scopes: Collection[str],
-    beside: Sequence[Job] = (),
-) -> tuple[list[Finding], list[list[Finding]]]:
-    """The findings in the commits' files and messages, and those of each job `beside`."""
-    if not commits:
-        return [], [job() for job in beside]
-
-    def messages() -> list[Finding]:
-        return list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
-
-    groups = [(commit, entries[commit]) for commit in commits]
-    in_files, (*others, in_messages) = judge_groups_beside(gate, groups, scopes, [*beside, messages])
-    return in_files + in_messages, others
 
 
 def _without_dropped_hosts(gate: Gate, findings: list[Finding], stretches: list[Stretch]) -> list[Finding]:

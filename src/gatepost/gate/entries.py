@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     Group = tuple[str | None, list[Entry]]
 
 # Below this many files, a second process costs more than it saves.
-_WORTH_SHARING = 200
+WORTH_SHARING = 200
 _MOST_FILES_IN_A_PART = 64
 # In a small tree the watched files are most of the work, and one part must not hold them all.
 _FEWEST_PARTS = 20
@@ -33,38 +33,30 @@ def judge_groups(
     gate: Gate, groups: Sequence[Group], scopes: Collection[str], tree: str | None = None
 ) -> list[Finding]:
     """The findings are under the policy, approved or not."""
-    findings, _ = judge_groups_beside(gate, groups, scopes, (), tree)
-    return findings
-
-
-def judge_groups_beside(
-    gate: Gate, groups: Sequence[Group], scopes: Collection[str], beside: Sequence[Job], tree: str | None = None
-) -> tuple[list[Finding], list[list[Finding]]]:
-    """The groups' findings, and those of each job `beside`, which another process may do meanwhile."""
     batches = [Batch(commit, entries) for commit, entries in groups]
 
     def judging(part: list[Batch]) -> Job:
         return lambda: gate.judge(change_sets(gate.repository, part, tree), scopes)
 
-    if sum(len(batch.entries) for batch in batches) < _WORTH_SHARING:
-        return judging(batches)(), [job() for job in beside]
+    if sum(len(batch.entries) for batch in batches) < WORTH_SHARING:
+        return judging(batches)()
     from gatepost.gate.sharing import shared_out
 
     # One process takes all the versions of a file in turn, so that each is read and parsed once.
-    pieces = [batch.piece(entry) for batch in batches for entry in batch.entries]
+    # The newest is first, since git stores the others as differences from it.
+    pieces = [batch.piece(entry) for batch in reversed(batches) for entry in batch.entries]
     pieces.sort(key=lambda piece: piece.entries[0].path)
     # What every process needs is made once, before there are several.
     gate.engine(scopes).expect_much()
     _ = gate.repository.config
     size = min(_MOST_FILES_IN_A_PART, len(pieces) // _FEWEST_PARTS + 1)
     parts = [pieces[start : start + size] for start in range(0, len(pieces), size)]
-    # Long jobs start first, so that none is left for one core at the end: those beside, and then lockfiles.
+    # Long jobs start first, so that none is left for one core at the end: the lockfiles.
     order = sorted(range(len(parts)), key=lambda n: not _holds_lockfile(parts[n]))
-    results = shared_out(gate.repository, [*beside, *(judging(parts[number]) for number in order)], len(pieces))
-    by_part = dict(zip(order, results[len(beside) :], strict=True))
+    results = shared_out(gate.repository, [judging(parts[number]) for number in order], len(pieces))
+    by_part = dict(zip(order, results, strict=True))
     places = {batch.commit: place for place, batch in enumerate(batches)}
-    findings = sorted((f for number in sorted(by_part) for f in by_part[number]), key=lambda f: places[f.commit])
-    return findings, results[: len(beside)]
+    return sorted((f for number in sorted(by_part) for f in by_part[number]), key=lambda f: places[f.commit])
 
 
 def _holds_lockfile(part: list[Batch]) -> bool:

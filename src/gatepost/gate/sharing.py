@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+from functools import cache
 
 from gatepost.model.finding import Finding
 from gatepost.model.gain import Gain
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
 # A ticket is one byte in a pipe, and stands for its share of the jobs.
 _TICKETS = 256
 _MAX_WORKERS = 4
-# The queues that this process takes jobs from. A job may share out its own work in turn.
-_queues: list[int] = []
 
 
 def workers() -> int:
@@ -30,36 +29,73 @@ def workers() -> int:
     return min(cores, _MAX_WORKERS)
 
 
-def shared_out(repository: Repository, jobs: Sequence[Job], files: int) -> list[list[Finding]]:
-    """The findings of each job. Each process takes the next jobs that are free. `files` is for showing progress."""
+class _Cores:
+    """A pipe with a byte for each idle core. A job may share out its own work, on the cores that others have left."""
+
+    def __init__(self) -> None:
+        self._idle, self._returned = os.pipe()
+        os.set_blocking(self._idle, False)
+        os.write(self._returned, bytes(workers() - 1))
+        self._has_own = True
+
+    def take(self) -> bool:
+        try:
+            return bool(os.read(self._idle, 1))
+        except BlockingIOError:
+            return False
+
+    def leave_own(self) -> None:
+        if self._has_own:
+            os.write(self._returned, bytes(1))
+        self._has_own = False
+
+    def take_own(self) -> None:
+        """Waiting for one would never end if its holder were killed."""
+        self._has_own = self._has_own or self.take()
+
+    def assume_own(self) -> None:
+        """In a new helper, for which its parent has taken one."""
+        self._has_own = True
+
+
+@cache
+def _cores() -> _Cores:
+    return _Cores()
+
+
+def shared_out(repository: Repository, jobs: Sequence[Job], total: int, noun: str = "files") -> list[list[Finding]]:
+    """The findings of each job. This process takes the first, and then each takes the next that is free.
+
+    `total` and `noun` are for showing progress.
+    """
     queue, filler = os.pipe()
-    os.write(filler, bytes(range(_TICKETS)))
+    os.write(filler, bytes(range(min(len(jobs), _TICKETS))))
     os.close(filler)
-    _queues.append(queue)
-    # Each queue further out keeps a core busy.
-    spare = min(workers() - len(_queues), len(jobs) - 1)
-    helpers = [_start_helper(repository, queue, jobs) for _ in range(spare)]
+    helpers: list[tuple[int, int] | None] = []
     done = {}
-    try:
-        with Progress("files", files) as progress:
-            for number in _taken(queue, len(jobs)):
-                progress.reach(files * number // len(jobs))
+    with Progress(noun, total) as progress:
+        for share in _taken(queue, len(jobs)):
+            while len(helpers) < len(jobs) - share.stop and _cores().take():
+                helpers.append(_start_helper(repository, queue, jobs))
+            for number in share:
+                progress.reach(total * number // len(jobs))
                 done[number] = jobs[number]()
-    finally:
-        _queues.pop()
+    _cores().leave_own()
     for process, results in filter(None, helpers):
         with open(results, "rb") as pipe:
             data = pipe.read()
         if os.waitpid(process, 0)[1] == 0:
             done |= {number: list(map(_restored, records)) for number, records in marshal.loads(data).items()}
     os.close(queue)
+    _cores().take_own()
     # A job that a helper failed at is done again here, so that its error is raised and nothing is skipped.
     return [done[number] if number in done else job() for number, job in enumerate(jobs)]
 
 
-def _taken(queue: int, jobs: int) -> Iterator[int]:
+def _taken(queue: int, jobs: int) -> Iterator[range]:
+    tickets = min(jobs, _TICKETS)
     while ticket := os.read(queue, 1):
-        yield from range(jobs * ticket[0] // _TICKETS, jobs * (ticket[0] + 1) // _TICKETS)
+        yield range(jobs * ticket[0] // tickets, jobs * (ticket[0] + 1) // tickets)
 
 
 def _start_helper(repository: Repository, queue: int, jobs: Sequence[Job]) -> tuple[int, int] | None:
@@ -81,7 +117,9 @@ def _help(repository: Repository, queue: int, sink: int, jobs: Sequence[Job]) ->
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         repository.objects.disown()
-        done = {number: list(map(_flattened, jobs[number]())) for number in _taken(queue, len(jobs))}
+        _cores().assume_own()
+        done = {n: list(map(_flattened, jobs[n]())) for share in _taken(queue, len(jobs)) for n in share}
+        _cores().leave_own()
         with open(sink, "wb") as pipe:
             marshal.dump(done, pipe)
         os._exit(0)

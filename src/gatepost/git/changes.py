@@ -46,7 +46,7 @@ def change_sets(repository: Repository, batches: Sequence[Batch], tree: str | No
         id
         for batch in batches
         for entry in batch.entries
-        for mode, id in (*entry.olds, *([entry.new] if entry.new else ()))
+        for mode, id in ([entry.new, *entry.olds] if entry.new else entry.olds)
         if mode != GITLINK
     ]
     blobs = _ReadAhead(repository, wanted)
@@ -120,8 +120,8 @@ class _StoredChanges(ChangeSet):
         return self._load(entry, self._repository.objects.read) if entry else None
 
     def _load(self, entry: Entry, read: Read) -> Change:
-        olds = [self._content(entry, old, read, is_old=True)[0] for old in entry.olds]
         new, oversize = self._content(entry, entry.new, read, is_old=False) if entry.new else (None, False)
+        olds = [self._content(entry, old, read, is_old=True)[0] for old in entry.olds]
         old_mode, old_id = entry.olds[0] if olds else (FILE, None)
         new_mode, new_id = entry.new or (FILE, None)
         return Change(

@@ -63,23 +63,24 @@ def tree_entries(repository: Repository, old: str | None, new: str) -> list[Entr
     return _parse(repository.run(*_DIFF_TREE, *_RAW, old or repository.empty_tree(), new, "--"))[""]
 
 
-def commit_entries(
-    repository: Repository, commits: Sequence[str], meanwhile: Callable[[], None] | None = None
-) -> dict[str, list[Entry]]:
-    """What each commit holds that none of its parents does. Ids after a commit's stand in for its parents.
+def commit_entries(repository: Repository, commits: Sequence[str]) -> dict[str, list[Entry]]:
+    """What each commit holds that none of its parents does. Ids after a commit's stand in for its parents."""
+    return start_commit_entries(repository, commits)()
 
-    `meanwhile` is called while git works.
-    """
-    feed = "".join(commit + "\n" for commit in commits).encode()
+
+def start_commit_entries(repository: Repository, commits: Sequence[str]) -> Callable[[], dict[str, list[Entry]]]:
+    """Git works on `commit_entries` until the result is called for. Do not fork meanwhile: git waits for its input."""
     git = repository.start(*_DIFF_TREE, "--stdin", "--always", "--root", "-c", *_RAW)
-    if meanwhile:
-        feed = git.begin(feed)
-        meanwhile()
-    found = _parse(git.output(feed))
-    del found[""]
-    if len(found) != len(commits):
-        raise GitError(f"git diff-tree left out a commit. {missing_object_repair(repository.folder)}")
-    return found
+    unsent = git.begin("".join(commit + "\n" for commit in commits).encode())
+
+    def read() -> dict[str, list[Entry]]:
+        found = _parse(git.output(unsent))
+        del found[""]
+        if len(found) != len(commits):
+            raise GitError(f"git diff-tree left out a commit. {missing_object_repair(repository.folder)}")
+        return found
+
+    return read
 
 
 def _parse(raw: bytes) -> dict[str, list[Entry]]:
@@ -91,11 +92,21 @@ def _parse(raw: bytes) -> dict[str, list[Entry]]:
         if field[0] != ":":
             entries = found[field] = []
             continue
-        *words, status = field.lstrip(":").split(" ")
         path = next(fields)
+        if field[1] == ":":
+            entries.append(_merged_entry(path, field))
+            continue
+        old_mode, new_mode, old, new, status = field[1:].split(" ")
         if status == "U":
             raise GitError(f"{short(path)} has an unresolved conflict. Resolve it and git add the file.")
-        sides = len(words) // 2
-        *olds, new = zip(words[:sides], words[sides:], strict=True)
-        entries.append(Entry(path, [old for old in olds if old[0] != _ABSENT], None if new[0] == _ABSENT else new))
+        olds = [] if old_mode == _ABSENT else [(old_mode, old)]
+        entries.append(Entry(path, olds, None if new_mode == _ABSENT else (new_mode, new)))
     return found
+
+
+def _merged_entry(path: str, field: str) -> Entry:
+    """The field has a mode for each parent and for the result, then their ids, then a status."""
+    words = field.lstrip(":").split(" ")[:-1]
+    sides = len(words) // 2
+    *olds, new = zip(words[:sides], words[sides:], strict=True)
+    return Entry(path, [old for old in olds if old[0] != _ABSENT], None if new[0] == _ABSENT else new)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Unanswered requests must fit in a pipe, or both sides would wait to write.
 _WINDOW = 96
+# A file's versions are read in a row, so few are needed again. Filling the usual 96 MB is a third of git's time.
+_SMALL_CACHE = ("-c", "core.deltaBaseCacheLimit=12m")
 
 
 class GitObject:
@@ -90,7 +92,7 @@ class Objects:
 
 class _CatFile:
     def __init__(self, folder: str) -> None:
-        self.process = GitProcess(folder, *NO_FSMONITOR, "cat-file", "--batch-command", "-z")
+        self.process = GitProcess(folder, *NO_FSMONITOR, *_SMALL_CACHE, "cat-file", "--batch-command", "-z")
         self._answers = open(self.process.stdout, "rb", buffering=1 << 16, closefd=False)  # noqa: SIM115
 
     def send(self, verb: str, names: Sequence[str]) -> None:
