@@ -6,7 +6,7 @@ NPM_husky8 := husky@8.0.3
 NPM_husky9 := husky@9.1.7
 NPM_simple-git-hooks := simple-git-hooks@2.13.1
 # The oldest and the newest that Gatepost installs on.
-PYTHONS := 3.11 3.15
+PYTHONS := 3.11.0 3.15
 
 .PHONY: test-tools wheels
 

@@ -31,7 +31,7 @@ def files_in(folder):
     return {path.relative_to(folder): (path.read_bytes(), os.access(path, os.X_OK)) for path in files}
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.15"])
+@pytest.mark.parametrize("version", ["3.11.0", "3.15"])
 @pytest.mark.parametrize("form", ["wheel", "sdist", "git"])
 def test_an_installation_does_the_main_job(form, version, repo, tmp_path, monkeypatch):
     python, venv = PROJECT / f".tools/python{version}", tmp_path / "venv"
@@ -45,7 +45,7 @@ def test_an_installation_does_the_main_job(form, version, repo, tmp_path, monkey
     others = [entry for entry in os.environ["PATH"].split(os.pathsep) if not Path(entry, "gatepost").exists()]
     monkeypatch.setenv("PATH", os.pathsep.join([str(venv / "bin"), *others]))
 
-    package = venv / f"lib/python{version}/site-packages/gatepost"
+    (package,) = venv.glob("lib/*/site-packages/gatepost")
     assert files_in(package / "shipped") == shims
     assert json.loads((package / "policy.schema.json").read_text())["title"] == "Gatepost policy"
     assert repo.run("gatepost", "--version").stdout == f"gatepost {__version__}\n"
@@ -64,6 +64,8 @@ def test_an_installation_does_the_main_job(form, version, repo, tmp_path, monkey
     # This much text is searched by a compiled library.
     dangers = {"notes.txt": "ordinary\n" * 200_000 + github_token(), WORKFLOW_PATH: WORKFLOW}
     assert_stopped(repo.try_commit(dangers), "credential.token", "ci.workflow")
+    injected = WORKFLOW.replace("on: push", "on: issues").replace("make test", "make ${{ github.event.issue.title }}")
+    assert_stopped(repo.try_commit({WORKFLOW_PATH: injected}), "ci.dangerous")
     repo.commit({})
     assert_stopped(push(repo), "credential.token")
 

@@ -11,7 +11,9 @@ _RUBY = r"""\bsource["']?[ \t(:=>]*+["']([^"'\n]++)"""
 _GRADLE = r"""\b(?:url|setUrl|maven|ivy|artifactUrls)[ \t(=]*+(?:uri[ \t(]*+)?["']([^"'\n]++)|([{}])|\b(pom)\s*+\{"""
 # An address that the script works out. The expression stands for it.
 _COMPUTED_RUBY = r"""^source(?:[ \t]++|\([ \t]*+)([A-Za-z_$@].*)"""
-_COMPUTED_GRADLE = r"\b(?:maven|ivy)\s*+\{[^{}]{0,400}?\b(?:url|setUrl)\b[ \t(=]*+(?:uri[ \t(]++)?+([A-Za-z_][^\n;}]*+)"
+_COMPUTED_GRADLE = (
+    r"\b(?:maven|ivy)\s*+\{[^{}]{0,400}?\b(?:url|setUrl)\b[ \t(=]*+(?:uri[ \t(]++|(?!))?+([A-Za-z_][^\n;}]*+)"
+)
 _IN_THE_PROJECT = r"\b(?:buildDir|buildDirectory|rootDir|projectDir|projectDirectory|file)\b"
 _XML_PLACES = {"repositories", "pluginrepositories", "mirrors", "proxies", "repository", "snapshotrepository"}
 

@@ -10,7 +10,7 @@ from gatepost.model.package import Inventory, Package
 # A version that can hold no code.
 VERSION = r"\d[\w.+-]{0,80}+"
 # A string's content with no escape or interpolation, which cannot end a comment around it either.
-LITERAL = r"""(?:[^"'\\\n$#*]|\*(?!/)){0,400}+"""
+LITERAL = r"""(?:[^"'\\\n$#*]|\*(?!/)|(?!)){0,400}+"""
 
 # What a match declares, and the text that stands for it in the rest.
 Declaration = tuple[Package | None, str]

@@ -13,23 +13,23 @@ if TYPE_CHECKING:
     Syntax = tuple[str, tuple[str, ...]]
 
 # An unclosed string runs to the end of its line or file, so that no text is searched twice.
-_DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
-_IN_SINGLE = r"(?:[^'\\\n]++|\\.)*+'?"
+_DOUBLE = r'"(?:[^"\\\n]++|\\.|(?!))*+"?'
+_IN_SINGLE = r"(?:[^'\\\n]++|\\.|(?!))*+'?"
 _SINGLE = f"'{_IN_SINGLE}"
 _QUOTED = f"{_DOUBLE}|{_SINGLE}"
-_TRIPLE = r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?' + r"|'''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?"
+_TRIPLE = r'"""(?:[^"\\]++|\\.|"(?!"")|(?!))*+(?:""")?' + r"|'''(?:[^'\\]++|\\.|'(?!'')|(?!))*+(?:''')?"
 _CHARACTER = r"'(?:[^'\\\n]|\\.)'"
-_BACKTICKS = r"`(?:[^`\\]++|\\.)*+`?"
-_REGEX = r"/(?<=[(=,:!&|? ]/)(?![/* ])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,80}+\]){1,200}+/"
+_BACKTICKS = r"`(?:[^`\\]++|\\.|(?!))*+`?"
+_REGEX = r"/(?<=[(=,:!&|? ]/)(?![/* ])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.|(?!)){0,80}+\]|(?!)){1,200}+/"
 _URL = r"://"
 _LINE = r"[^\r\n\u2028\u2029]*+"
-_BLOCK = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_BLOCK = r"/\*(?:[^*]++|\*(?!/)|(?!))*+(?:\*/)?"
 _SLASH_LINE = rf"//(?!go:generate){_LINE}"
 _SLASHES = (_SLASH_LINE, _BLOCK)
 _HASH = rf"#(?<![^\s;(]#){_LINE}"
-_MARKUP = r"<!--(?:[^-]++|-(?!->))*+(?:-->)?"
-_RAW_RUST = r'r#"(?:[^"]++|"(?!#))*+(?:"#)?|r"(?<!\wr")[^"]*+"?'
-_LONG_DOUBLE = r'"(?:[^"\\]++|\\.)*+"?'
+_MARKUP = r"<!--(?:[^-]++|-(?!->)|(?!))*+(?:-->)?"
+_RAW_RUST = r'r#"(?:[^"]++|"(?!#)|(?!))*+(?:"#)?|r"(?<!\wr")[^"]*+"?'
+_LONG_DOUBLE = r'"(?:[^"\\]++|\\.|(?!))*+"?'
 
 # `re` skips ahead to the next candidate only where every choice starts with a plain character.
 _LANGUAGES: dict[str, Syntax] = {

@@ -127,7 +127,7 @@ def _seconds(text: str, unit: int) -> float | None:
     if re.fullmatch(_ISO_PERIOD, text):
         days, _, time = text[1:].partition("t")
         text = days.replace("m", "mo") + time
-    if re.fullmatch(r"(?:\d++(?:\.\d++)? *+[a-z]++[ ,]*+)++", text):
+    if re.fullmatch(r"(?:\d++(?:\.\d++)? *+[a-z]++[ ,]*+|(?!))++", text):
         parts = re.findall(r"([\d.]++) *+(mo|ms|mil|[a-z])", text)
         return sum(float(number) * _UNITS.get(word, 0) for number, word in parts)
     from datetime import UTC, datetime

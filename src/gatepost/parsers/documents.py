@@ -31,7 +31,7 @@ _PLAIN_JSON = (
 _WRITTEN_YAML = ("pnpm-lock.yaml", "yarn.lock", "pubspec.lock", "podfile.lock")
 # The library for JSON5 is pure Python.
 _MAX_JSON5_BYTES = 256 * 1024
-_STRING = r""""(?:[^"\\]++|\\.)*+"?"""
+_STRING = r""""(?:[^"\\]++|\\.|(?!))*+"?"""
 _COMMENT = r"//[^\n\r\u2028\u2029]*+|/\*.*?(?:\*/|\Z)"
 _JSON5_TOKEN = rf"""(?s){_STRING}|{_COMMENT}|'(?P<single>[^'"\\]*+)'|'.*|(?P<key>[A-Za-z_$][\w$]*+)(?=:)|[\w$]++"""
 

@@ -13,7 +13,7 @@ from typing import Any
 Path = Sequence[str | int]
 
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/"
-_TOKEN = re.compile(rf"""{_COMMENT}|"(?:[^"\\]|\\.)*+"|[][{{}}:,]|[^][{{}}:,\s/]+""", re.DOTALL)
+_TOKEN = re.compile(rf"""{_COMMENT}|"(?:[^"\\]|\\.|(?!))*+"|[][{{}}:,]|[^][{{}}:,\s/]+""", re.DOTALL)
 _COMMENTS_ON_LINE = re.compile(rf"(?:[ \t]*(?:{_COMMENT}))*", re.DOTALL)
 _FIRST_INDENT = re.compile(r'\n([ \t]+)"')
 

@@ -6,9 +6,9 @@ import re
 
 _RUNS_TEXT = r"(?i)\b(?:iex|Invoke-Expression)\b"
 # Between double quotes, `$(...)` is run, and a shell runs what backticks hold.
-_STRING = r"""(?:'[^'\n]*+'|"(?:[^"$`\n]|\$(?!\())*+")"""
+_STRING = r"""(?:'[^'\n]*+'|"(?:[^"$`\n]|\$(?!\()|(?!))*+")"""
 _PRINTER = r"echo|throw|Write-(?:Host|Output|Warning|Error|Verbose|Information)"
-_PRINTED = rf"(?im)^[ \t]*+(?:{_PRINTER})(?:[ \t]++(?:{_STRING}|[\w$-]++))++[ \t\r]*+$"
+_PRINTED = rf"(?im)^[ \t]*+(?:{_PRINTER})(?:[ \t]++(?:{_STRING}|[\w$-]++)|(?!))++[ \t\r]*+$"
 _ASSIGNED = rf"(?m)^[ \t]*+\$(\w++) *+= *+{_STRING}[ \t\r]*+$"
 # What a block or a function prints may be caught and run.
 _RUNS_OUTPUT = r"(?im)^[ \t]*+(?:[})]|done|fi)[ \t)]*+[|>]|^[ \t]*+\||\|[ \t\r]*+$"

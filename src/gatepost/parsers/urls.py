@@ -23,12 +23,12 @@ _BLANK = (
     r"|`[\w |-]{1,80}`(?=\.\w)|<[\w-]{1,80}>|%\(\w{1,80}\)s|%[svd](?![0-9a-fA-F])|%[A-Z_]{3,80}%"
 )
 _PLAIN = r"""[^\s\x00-\x1f/?#"'`<>\\()\[\]{}|^]"""
-_AUTHORITY = rf"(?:{_BLANK}|\[[0-9a-fA-F:.]{{2,45}}\]|\\+(?=@)|{_PLAIN})++"
-_PATH = rf"(?:{_BLANK}|\\?/|(?![,;]){_PLAIN})*+"
+_AUTHORITY = rf"(?:{_BLANK}|\[[0-9a-fA-F:.]{{2,45}}\]|\\+(?=@)|{_PLAIN}|(?!))++"
+_PATH = rf"(?:{_BLANK}|\\?/|(?![,;]){_PLAIN}|(?!))*+"
 # A URL inside another's path is found too, so a path ends where the next one starts.
 _URL = rf":(?://|\\/\\/)(?=/?({_AUTHORITY})([^:\n]{{0,400}}))"
 _GIT_SETTING = r"(?i)\.(?:helper|username|usehttppath|provider|extraheader|proxy|ssl\w+|(?:push)?insteadof)(?=$|=)"
-_SCP = r"@(?<=\w@)([\w-]++(?:\.[\w-]++)++):(?!\d+\b[^/]|//)([\w~/$][\w.~/${}-]*+)"
+_SCP = r"@(?<=\w@)([\w-]++(?:\.[\w-]++|(?!))++):(?!\d+\b[^/]|//)([\w~/$][\w.~/${}-]*+)"
 
 
 class Url:

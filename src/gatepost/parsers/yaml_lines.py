@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 # Characters that YAML refuses, or takes for a line's end or for indentation.
 _ORDINARY_BYTES = bytes([10, *range(32, 127), *range(128, 256)])
 _QUOTED = r"""'[^'\n]*+'|"[^"\\\n]*+\""""
-_PLAIN = r"(?!\.\.\.)(?:[\w^~/.$(]|:\w)[^:#\n]*+(?:(?::(?=[^ \n])|(?<! )#)[^:#\n]*+)*+(?<! )"
-_IN_BRACES = rf"{_QUOTED}|[\w^~/.](?:[\w^~/.@=+*|<> -]++|:(?=[\w/]))*+(?<! )"
+_PLAIN = r"(?!\.\.\.)(?:[\w^~/.$(]|:\w)[^:#\n]*+(?:(?::(?=[^ \n])|(?<! )#)[^:#\n]*+|(?!))*+(?<! )"
+_IN_BRACES = rf"{_QUOTED}|[\w^~/.](?:[\w^~/.@=+*|<> -]++|:(?=[\w/])|(?!))*+(?<! )"
 # The indentation, a list's dash, a key, and the rest. Text after `|` goes on over the deeper lines.
 _LINE = re.compile(
-    rf"( *+)(- )?+(?:({_QUOTED}|{_PLAIN}):(?: (?=.)|(?=\n)))?+(\|-?(?:\n++\1 .*+)++|.*+)\n++",
+    rf"( *+)(- |(?!))?+(?:({_QUOTED}|{_PLAIN}):(?: (?=.)|(?=\n))|(?!))?+(\|-?(?:\n++\1 .*+|(?!))++|.*+)\n++",
     re.ASCII,
 )
 _SCALAR = re.compile(rf"{_QUOTED}|{_PLAIN}", re.ASCII)

@@ -27,7 +27,7 @@ MAX_SCREENED_CHARS = 240_000
 
 _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+(?:[a-z]{2,24}|xn--[a-z0-9-]+)|\d{1,3}(?:\.\d{1,3}){3}")
 _FENCE_LINE = re.compile(r"^[ \t>]*+(?:[-*+] |\d++\. )?(`{3,}+(?=[^`\n]*+$)|~{3,}+)(.*)", re.MULTILINE)
-_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.?|(?!))*+"?', re.DOTALL)
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 _AI = (

@@ -13,7 +13,7 @@ from gatepost.parsers.sources import git_ref
 
 SEPARATOR = b"\n"
 _PLAIN_ENTRY = re.compile(rb'  "(\w++)": \{:hex, :\1, .*\},')
-_TOKEN = re.compile(r'("(?:[^"\\\n#]++|#(?!\{))*+")(:?)|:(\w++)|\b(\w++):|(%?\{|\}|=>|:(?=")|nil\b)|(["#])')
+_TOKEN = re.compile(r'("(?:[^"\\\n#]++|#(?!\{)|(?!))*+")(:?)|:(\w++)|\b(\w++):|(%?\{|\}|=>|:(?=")|nil\b)|(["#])')
 _AS_JSON = {"%{": "[", "{": "[", "}": "]", "=>": ",", ":": "", "nil": "null"}
 _INVALID = "it is not a valid Mix lockfile"
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SEPARATOR = b"\n\n"
 # The everyday entry of version 9.
-_PLAIN_ENTRY = re.compile(rb"  '?((?:@[\w.-]++/)?[\w.-]++)@\d.*+(?:\n    (?!name:).*+)*+")
+_PLAIN_ENTRY = re.compile(rb"  '?((?:@[\w.-]++/)?[\w.-]++)@\d.*+(?:\n    (?!name:).*+|(?!))*+")
 
 
 def entry_names(entry: bytes) -> list[bytes] | None:

@@ -9,8 +9,10 @@ from gatepost.model.package import Hash, Inventory, Package
 from gatepost.parsers.lines import numbered_lines
 
 _STRING = r'"[^"\\\n]*+"'
-_SETTING = re.compile(rf"(version|constraints|hashes)\s*+=\s*+({_STRING}|\[(?:\s*+{_STRING}\s*+,?)*+\s*+\])")
-_PROVIDER = re.compile(rf'\s*+provider\s++"([^"/\\\n]++)/([^"\\\n]++)"\s*+\{{((?:\s*+{_SETTING.pattern})*+)\s*+\}}')
+_SETTING = re.compile(rf"(version|constraints|hashes)\s*+=\s*+({_STRING}|\[(?:\s*+{_STRING}\s*+,?|(?!))*+\s*+\])")
+_PROVIDER = re.compile(
+    rf'\s*+provider\s++"([^"/\\\n]++)/([^"\\\n]++)"\s*+\{{((?:\s*+{_SETTING.pattern}|(?!))*+)\s*+\}}'
+)
 
 
 def read(path: str, data: bytes) -> Inventory:

@@ -9,10 +9,10 @@ from gatepost.model.package import Inventory, Package
 from gatepost.parsers.lines import numbered_lines
 
 _VARIABLE = re.compile(r"\$\{(\w++)(?::?-([^{}]*+))?\}|\$(\w++)")
-_FROM = re.compile(r"(?i)from\s++(?:--\S++\s++)*+(\S++)(?:\s++as\s++(\S++))?")
+_FROM = re.compile(r"(?i)from\s++(?:--\S++\s++|(?!))*+(\S++)(?:\s++as\s++(\S++))?")
 _COMPOSE_IMAGE = re.compile(
     r"""(?m)(?:^[ \t-]*+|^[^#\n{]*+\{(?:[^#\n]{0,400}?[{,])? *+)["']?image["']? *+:\s++(?:[&>|][\w-]*+\s++)?"""
-    r"""["']?((?:\$\{[^{}\n]*+\}|[^\s"',{}#])++)(?<!:)"""
+    r"""["']?((?:\$\{[^{}\n]*+\}|[^\s"',{}#]|(?!))++)(?<!:)"""
 )
 _MAX_LENGTH = 1000
 
@@ -69,7 +69,7 @@ def _package(image: str) -> Package:
     name, colon, tag = image.rpartition(":")
     if not colon or "/" in tag:
         name, tag = image, ""
-    version = re.match(r"(?:v?\d++(?:\.\d++)*+)?", tag)
+    version = re.match(r"(?:v?\d++(?:\.\d++|(?!))*+)?", tag)
     assert version is not None
     # `3.12-alpine3.19` and `3.13-alpine3.20` are releases of one variant.
     variant = tag[version.end() :].removeprefix("latest")

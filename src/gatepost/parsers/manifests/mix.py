@@ -8,9 +8,9 @@ from gatepost.model.package import Inventory, Package
 from gatepost.parsers.build_scripts import LITERAL, VERSION, Declaration, read_script
 from gatepost.parsers.sources import source_settings, table_source
 
-_OPTION = rf'(\w++):\s++("{LITERAL}"|:\w++|true|false|\[(?:\s*+:\w++,?)*+\s*+\])'
+_OPTION = rf'(\w++):\s++("{LITERAL}"|:\w++|true|false|\[(?:\s*+:\w++,?|(?!))*+\s*+\])'
 _REQUIREMENT = r"[~<>= ]*+\d[\w.+<>=~ -]*+"
-_DECLARATION = rf'\{{:(?P<name>\w++)(?:,\s*+"(?P<version>{_REQUIREMENT})")?(?P<options>(?:,\s*+{_OPTION})*+)\}},?'
+_DECLARATION = rf'\{{:(?P<name>\w++)(?:,\s*+"(?P<version>{_REQUIREMENT})")?(?P<options>(?:,\s*+{_OPTION}|(?!))*+)\}},?'
 _OWN_VERSION = rf'(?m)^([ \t]*+(?:@version|version:) )"{VERSION}"'
 _LANGUAGE_VERSION = rf'(?m)^([ \t]*+elixir: )"{_REQUIREMENT}"'
 _SOURCES = ("git", "github", "path", "in_umbrella")

@@ -11,7 +11,7 @@ from gatepost.parsers.sources import source_settings, table_source
 
 _STRING = rf"""(?:"{LITERAL}"|'{LITERAL}')"""
 _ARGUMENT = rf"(?::\w++ *+=> *+|\w++: *+)?{_STRING}"
-_DECLARATION = rf"^[ \t]*+pod[ \t]++(?P<literals>{_STRING}(?:,\s*+{_ARGUMENT})*+)(?P<end>[ \t]*+(?=#|$))?"
+_DECLARATION = rf"^[ \t]*+pod[ \t]++(?P<literals>{_STRING}(?:,\s*+{_ARGUMENT}|(?!))*+)(?P<end>[ \t]*+(?=#|$))?"
 _PLATFORM = r"""(?m)^([ \t]*+platform :\w++, *+["'])[\d.]++"""
 
 

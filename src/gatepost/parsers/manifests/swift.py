@@ -17,10 +17,10 @@ _DECLARATION = (
 )
 _WORD = r'"[\w .+/-]{1,200}+"'
 _NEEDED = rf"{_WORD}|\.(?:product|target|byName)\(\s*+name: *+{_WORD}(?:,\s*+package: *+{_WORD})?\s*+\)"
-_ARGUMENT = rf"(?:name|path): *+{_WORD}|(?:dependencies|targets|exclude): *+\[(?:\s*+(?:{_NEEDED}),?)*+\s*+\]"
+_ARGUMENT = rf"(?:name|path): *+{_WORD}|(?:dependencies|targets|exclude): *+\[(?:\s*+(?:{_NEEDED}),?|(?!))*+\s*+\]"
 # A platform, or a target or library that only names sources and what they import. Plugins and flags stay.
 _OWN_PART = (
-    rf"\.(?:target|testTarget|executableTarget|library|executable)\((?:\s*+(?:{_ARGUMENT}),?)++\s*+\),?"
+    rf"\.(?:target|testTarget|executableTarget|library|executable)\((?:\s*+(?:{_ARGUMENT}),?|(?!))++\s*+\),?"
     r"|\.(?:iOS|macOS|tvOS|watchOS|visionOS|macCatalyst)\(\.v[\d_]++\),?"
 )
 _OPERATORS = {"from": "^", "upToNextMajor": "^", "upToNextMinor": "~", "exact": ""}

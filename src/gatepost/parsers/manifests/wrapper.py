@@ -8,7 +8,7 @@ from gatepost.model.document import DUPLICATE_KEY, DocumentError
 from gatepost.model.package import Inventory, Package
 from gatepost.parsers.lines import numbered_lines
 
-_RELEASE = r"(?<=[/-])\d++(?:\.\d++)++(?:-(?:rc|milestone|alpha|beta)-\d++)?(?=[/-]|\.jar)"
+_RELEASE = r"(?<=[/-])\d++(?:\.\d++|(?!))++(?:-(?:rc|milestone|alpha|beta)-\d++)?(?=[/-]|\.jar)"
 _HARMLESS = ("networkTimeout", "retries", "retryBackOffMs", "wrapperVersion")
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 # A string literal may hold `}}`.
-_TEMPLATE = re.compile(r"\$\{\{((?:'[^']*+'|[^'}$]++|\}(?!\})|\$(?!\{\{))*+)\}\}")
-_TOKEN = re.compile(r"'(?:[^']|'')*+'|-?\d[\w.]*|[\w-]+|&&|\|\||[=!<>]=|\S")
+_TEMPLATE = re.compile(r"\$\{\{((?:'[^']*+'|[^'}$]++|\}(?!\})|\$(?!\{\{)|(?!))*+)\}\}")
+_TOKEN = re.compile(r"'(?:[^']|''|(?!))*+'|-?\d[\w.]*|[\w-]+|&&|\|\||[=!<>]=|\S")
 _OPERATORS = (("||",), ("&&",), ("==", "!=", "<", ">", "<=", ">="))
 _TESTS = ("contains", "startswith", "endswith", "success", "failure", "always", "cancelled", "hashfiles")
 # Gitea and Forgejo have their own names for the `github` context.

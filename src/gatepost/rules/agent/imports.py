@@ -16,7 +16,7 @@ from gatepost.text import decode
 _WATCHED = PathMatcher({"instructions": (*FOLDERS, *INSTRUCTIONS)})
 
 _CODE = r"(?ms)^[ \t]*+```.*?(?:^[ \t]*+```|\Z)|`[^`\n]*+`"
-_IMPORT = r"(?<![^\s(*_])@((?:[\w./-]|\\ ){1,300}+)"
+_IMPORT = r"(?<![^\s(*_])@((?:[\w./-]|\\ |(?!)){1,300}+)"
 
 
 def import_facts(path: str, data: bytes) -> list[str]:

@@ -99,7 +99,7 @@ class Reading:
                 yield Gain(Kind.HOST, short(name))
 
     def _credentials(self, text: str) -> Iterator[Gain]:
-        for name in dict.fromkeys(re.findall(r"\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++\b", text)):
+        for name in dict.fromkeys(re.findall(r"\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++|(?!))++\b", text)):
             if is_credential_name(name):
                 yield Gain(Kind.SECRET, short(name), "credential {}")
         for word in dict.fromkeys(re.findall(r"[\w~$./{}-]++", text)):

@@ -19,7 +19,7 @@ from gatepost.rules.shell.kinds import Objection
 
 _SCRIPT_KEYS = ("run", "script", "before_script", "after_script", "command", "commands", "bash")
 _NO_SCRIPTS = ("env", "variables", "outputs")
-_RUN = r"(?im)^[ \t]*+(?:ONBUILD[ \t]++)?RUN(?:[ \t]++--\S++)*+[ \t]++(?:<<-?[\"']?(\w++).*\n((?s:.*?))^\1\b|(.*))"
+_RUN = r"(?im)^[ \t]*+(?:ONBUILD[ \t]++)?RUN(?:[ \t]++--\S++|(?!))*+[ \t]++(?:<<-?[\"']?(\w++).*\n((?s:.*?))^\1\b|(.*))"
 
 
 def new_replacements(change: Change) -> set[str]:

@@ -16,7 +16,7 @@ from gatepost.rules.shared.watched import file_gain, is_unchanged, read_versions
 # These files hold much else. Their dependencies stand between such words.
 _SPANS = {
     "setup.cfg": r"(?m)^(?:\w*requires?\w*[ \t]*=.*(?:\n[ \t].*|\n)*|\[options\.extras_require\](?:\n(?!\[).*)*)",
-    "setup.py": r"(?is)(?:require|deps|dependenc|extras)\w{0,20}\W{1,9}(?:[^\[\]]|\[[\w, -]*+\])*+",
+    "setup.py": r"(?is)(?:require|deps|dependenc|extras)\w{0,20}\W{1,9}(?:[^\[\]]|\[[\w, -]*+\]|(?!))*+",
 }
 # The same for documents, by their top-level keys.
 _KEYS = {

@@ -21,7 +21,7 @@ from gatepost.rules.shared.powers import TEXT, Watch, read_settings
 from gatepost.text import count, listing
 
 _COMMENT = re.compile(r"#|//|/\*|<!--|-- |;|\bREM\b")
-_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`[^`]*+`""")
+_STRING = re.compile(r""""(?:[^"\\]|\\.|(?!))*+"|'(?:[^'\\]|\\.|(?!))*+'|`[^`]*+`""")
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:

@@ -21,7 +21,7 @@ _BARE_NAME = r"""(?:^|[\s"'@)}])[\w$*{-]*+\.[\w$]"""
 # How far a command reaches in any language's text. The shell parser then reads it.
 _COMMAND = (
     r"""(?<![\w.$-])(\w+) (?![ \t]*:?=)"""
-    r"""((?:\$\([^()\n]{0,200}\)|"[^"\n]{0,999}"|'[^'\n]{0,999}'|\\\n|[^\n;|&<>)`"'])*+)"""
+    r"""((?:\$\([^()\n]{0,200}\)|"[^"\n]{0,999}"|'[^'\n]{0,999}'|\\\n|[^\n;|&<>)`"']|(?!))*+)"""
 )
 _OPERAND = rf"(?:([^\s/@]+)@)?({_NAME})(?:(:)\d*+)?([/?].*|(?<=:).*)?"
 _SOCKET_WORDS = ("/dev/tcp/", "/dev/udp/", "onnect", "Dial", "SMTP", "FTP", "Socket", "host", "Host", "HOST")

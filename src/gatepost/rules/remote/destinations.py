@@ -75,7 +75,7 @@ _CALLS = (
         " install ",
     ),
 )
-_PRINTS = r"""(?i)[\s@-]*+(?:echo|printf|write-host|write-output)\s(?:[^|<>`;&$]|\$(?!\()|>&2)*+"""
+_PRINTS = r"""(?i)[\s@-]*+(?:echo|printf|write-host|write-output)\s(?:[^|<>`;&$]|\$(?!\()|>&2|(?!))*+"""
 
 
 def find_destinations(path: str, text: str) -> Iterator[tuple[int, Url]]:

@@ -15,7 +15,7 @@ STARTS_PROGRAM = re.compile(
     r"|shell_exec|passthru|proc_open|ProcessBuilder|commandLine|command|program|SCRIPT_TEXT|run|call|sh|Exec\w*)\b|%x|`"
 )
 _STRING = re.compile(
-    r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*+)"?|'((?:[^'\\\n]|\\.)*+)'?|`((?:[^`\\]|\\.)*+)`?''', re.DOTALL
+    r'''"""(.*?)"""|"((?:[^"\\\n]|\\.|(?!))*+)"?|'((?:[^'\\\n]|\\.|(?!))*+)'?|`((?:[^`\\]|\\.|(?!))*+)`?''', re.DOTALL
 )
 EVALUATES = re.compile(
     r"(?<![\w.])(?:exec|eval|instance_eval|Function)\s?\(|\beval \w|\bvm\.runIn"

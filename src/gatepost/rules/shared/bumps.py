@@ -12,7 +12,7 @@ from gatepost.text import short
 _RUNS_PACKAGES = re.compile(r"\b(?:npx|bunx|uvx|pipx|dlx|go run)\b")
 _PINNED = re.compile(
     r"""(?<=["' ])(?P<package>@?[\w./-]{1,200}+)(?:@|==)(?P<version>v?\d+\.\d+\.\d+)(?=["' ])"""
-    r"""|(?<='image':')(?P<image>(?:[\w.-]++(?::\d++)?/)*+[\w.-]++)"""
+    r"""|(?<='image':')(?P<image>(?:[\w.-]++(?::\d++)?/|(?!))*+[\w.-]++)"""
     r"""(?P<pin>(?::[\w.-]++)?(?:@sha256:[0-9a-f]{64})?)(?=')"""
 )
 

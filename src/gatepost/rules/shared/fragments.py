@@ -11,7 +11,7 @@ from gatepost.model.command import Command, Word
 from gatepost.parsers.shell.script import parse_fragment
 
 # Make's marks, a Dockerfile's keyword, a template's blank, or a variable that may hold a wrapper, such as `$SUDO`.
-_LEAD = r"(?m)^[ \t]*+(?:[@+-]++[ \t]*+|RUN(?: --\S++)*+ ++|(?:\$\w++|\$[({]\w++[)}]) ++)++"
+_LEAD = r"(?m)^[ \t]*+(?:[@+-]++[ \t]*+|RUN(?: --\S++|(?!))*+ ++|(?:\$\w++|\$[({]\w++[)}]) ++|(?!))++"
 _TEMPLATE = r"\$?\{\{[^{}\n]{0,200}\}\}"
 _LIST_PUNCTUATION = r"""\b[frb](?=["'])|["'`,\[\]]"""
 _PRINTERS = ("echo", "printf")

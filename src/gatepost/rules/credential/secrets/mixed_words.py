@@ -12,7 +12,7 @@ _CLASSES = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 26 + b"A" * 26 + b"0" * 10
 _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6))
 # One byte is far quicker to find than a string.
 _DIGIT, _CAPITAL = b"0A"
-_SIGNS = b"!#$%&()*+,-./:;<=>?@[\\]^_{|}~"
+_SIGNS = b"!#$%&(|(?!))*+,-./:;<=>?@[\\]^_{|}~"
 
 
 def long_mixed_words(data: bytes) -> list[tuple[int, int]]:

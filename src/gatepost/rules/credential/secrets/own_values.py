@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
 # In `.env`, INI, TOML, YAML or JSON. A quoted value may run over several lines.
-_ENTRY = r"""([\w.-]++)["']?[ \t]*+[=:][ \t]*+(?:"((?:[^"\\]|\\.)*+)"|'((?:'\\''|[^'])*+)'|(?![{\[])([^\n]*+))"""
+_ENTRY = (
+    r"""([\w.-]++)["']?[ \t]*+[=:][ \t]*+(?:"((?:[^"\\]|\\.|(?!))*+)"|'((?:'\\''|[^']|(?!))*+)'|(?![{\[])([^\n]*+))"""
+)
 # Inside another value or a line of shell: JSON, a connection string, a query, `export A=1 B=2;`.
-_INNER_ENTRY = r"""([\w.-]++)(?=["']?[ \t]*+[=:][ \t]*+(["'`])((?:(?!\2).)++)\2|=([^\s;&#"'`]++))"""
-_YAML_BLOCK = r"(?m)^( *+)([\w.-]++): *+[|>][+-]?\n((?:\1 .*+\n?)++)"
+_INNER_ENTRY = r"""([\w.-]++)(?=["']?[ \t]*+[=:][ \t]*+(["'`])((?:(?!\2).|(?!))++)\2|=([^\s;&#"'`]++))"""
+_YAML_BLOCK = r"(?m)^( *+)([\w.-]++): *+[|>][+-]?\n((?:\1 .*+\n?|(?!))++)"
 _DEFAULT = r"\$\{\w+:?[-=](.+)\}"
 _NETRC_PASSWORD = r"\b(password)[ \t]+(\S+)"
 # Go's MySQL driver takes an address with no scheme.
