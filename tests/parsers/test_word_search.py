@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gatepost.parsers.word_search import Words
+from gatepost.parsers.word_search import Shortcut, Words
 
 FILLER = [b"filler%d" % number for number in range(120)]
 
@@ -41,3 +41,28 @@ def test_a_word_is_found_across_the_slices_of_a_large_text(word):
 
 def test_no_words_are_never_found():
     assert Words().find(b"text") == []
+
+
+@given(st.lists(st.sampled_from(b"aAbB\xc1\xe1"), max_size=30).map(bytes))
+def test_a_caseless_search_finds_what_the_text_in_lower_case_has(data):
+    words = (b"ab", b"aba", b"b", b"\xe1a")
+    compiled = Words(*words, caseless=True)
+    compiled.compile()
+    expected = Words(*words).find_all(data.lower())
+    assert expected == sorted(expected, key=lambda match: match[1:])
+    assert compiled.find_all(data) == Words(*words, caseless=True).find_all(data) == expected
+
+
+def test_the_longest_word_that_is_compiled():
+    word = bytes(33 + number * number % 89 for number in range(1000))
+    search = Words(word, b"other")
+    search.compile()
+    assert search.find(b"." + word + b"." + word[1:]) == [(0, 1, 1001)]
+
+
+def test_a_shortcut_gives_way_where_it_would_be_slower():
+    shortcut = Shortcut(rb"a\s", cost_per_byte=1)
+    assert shortcut.ends(b"a a") is None
+    shortcut.compile()
+    assert shortcut.ends(b"a a") == [2, 4]
+    assert shortcut.ends(b"a " * 1000) is None

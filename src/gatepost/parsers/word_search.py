@@ -10,7 +10,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from hyperscan import Database
 
@@ -25,18 +25,22 @@ _HEAD = 4
 # Costs, in bytes that `bytes.find` passes in the same time.
 _COST_OF_A_SEARCH = 300
 _COST_OF_IMPORTING = 15_000_000
-_COST_OF_COMPILING_A_WORD = 35_000
-# The time to compile grows with the square of the words, and each database is one more pass.
-_WORDS_IN_A_DATABASE = 180
+_COST_OF_COMPILING_A_WORD = 20_000
+_COST_OF_COMPILING_A_PATTERN = 3_000_000
 _LONGEST_COMPILED = 1000
+# Each match is a call into Python, which takes as long as a plain pass over this many bytes.
+_BYTES_FOR_A_MATCH = 150
+_FREE_MATCHES = 20
 
 
 class Words:
-    def __init__(self, *words: bytes) -> None:
+    def __init__(self, *words: bytes, caseless: bool = False) -> None:
+        """With `caseless`, the words are in lower case, and are found in any."""
         self._words = words
+        self._caseless = caseless
         self._spent = 0
         self._by_head: dict[int | None, list[int]] = {}
-        self._databases: list[Database] = []
+        self._database: Database | None = None
 
     def occur_in(self, data: bytes) -> bool:
         if len(data) <= _SLICE:
@@ -52,6 +56,13 @@ class Words:
         matches.sort(key=lambda match: (match[2], match[1], match[0]))
         return matches if overlapping else _apart(matches)
 
+    def find_all(self, data: bytes) -> list[Match]:
+        """In the order in which they start, and then the shortest first."""
+        matches = self._matches(data)
+        if len(matches) > 1:
+            matches.sort(key=lambda match: (match[1], match[2]))
+        return matches
+
     def find_longest(self, data: bytes) -> list[Match]:
         """In order. Of those that overlap, the first to start stands, and then the longest."""
         return _apart(sorted(self._matches(data), key=lambda match: (match[1], -match[2], match[0])))
@@ -59,33 +70,26 @@ class Words:
     def compile(self) -> None:
         """For a caller who knows that much text is coming."""
         # The binding ends a word at its first NUL.
-        if self._databases or not all(0 < len(word) <= _LONGEST_COMPILED and 0 not in word for word in self._words):
-            return
-        from hyperscan import Database
-
-        databases = []
-        for start in range(0, len(self._words), _WORDS_IN_A_DATABASE):
-            words = self._words[start : start + _WORDS_IN_A_DATABASE]
-            databases.append(Database())
-            databases[-1].compile(words, ids=list(range(start, start + len(words))), literal=True)
-        self._databases = databases
+        fits = all(0 < len(word) <= _LONGEST_COMPILED and 0 not in word for word in self._words)
+        if self._words and fits and not self._database:
+            self._database = _compiled(self._words, literal=True, caseless=self._caseless)
 
     def _matches(self, data: bytes) -> list[Match]:
-        if not self._databases:
-            self._spent += (len(data) + _COST_OF_A_SEARCH) * min(len(self._words), _MANY)
-            importing = 0 if "hyperscan" in sys.modules else _COST_OF_IMPORTING
-            if self._spent > importing + _COST_OF_COMPILING_A_WORD * len(self._words):
-                self.compile()
         words = self._words
+        if not self._database:
+            self._spent += (len(data) + _COST_OF_A_SEARCH) * min(len(words), _MANY)
+            if _has_paid(self._spent, _COST_OF_COMPILING_A_WORD * len(words)):
+                self.compile()
         matches: list[Match] = []
-        if self._databases:
+        if self._database:
 
             def note(index: int, _start: int, end: int, _flags: int, _context: object) -> None:
                 matches.append((index, end - len(words[index]), end))
 
-            for database in self._databases:
-                database.scan(data, note)
+            self._database.scan((data,), note)  # type: ignore[type-var]
             return matches
+        if self._caseless:
+            data = data.lower()
         for index in range(len(words)) if len(words) < _MANY else self._sifted(data):
             start = data.find(words[index])
             while start >= 0:
@@ -105,6 +109,56 @@ class Words:
             end = len(data) - (len(data) - start) % _HEAD
             heads.update(self._by_head.keys() & memoryview(data)[start:end].cast("I"))
         return [index for head in heads for index in self._by_head[head]]
+
+
+class Shortcut:
+    """A pattern that leads to the few places which a caller's plain pass over the text would care about."""
+
+    def __init__(self, pattern: bytes, *, cost_per_byte: int) -> None:
+        """`cost_per_byte` is that of the plain pass."""
+        self._pattern = pattern
+        self._cost_per_byte = cost_per_byte
+        self._spent = 0
+        self._database: Database | None = None
+
+    def compile(self) -> None:
+        self._database = self._database or _compiled([self._pattern])
+
+    def ends(self, data: bytes) -> list[int] | None:
+        """Where the matches end, in order, with a line end added to the text.
+
+        None where the plain pass is quicker: for little text, or many matches.
+        """
+        if not self._database:
+            self._spent += (len(data) + _COST_OF_A_SEARCH) * self._cost_per_byte
+            if _has_paid(self._spent, _COST_OF_COMPILING_A_PATTERN):
+                self.compile()
+        if not self._database:
+            return None
+        ends: list[int] = []
+
+        def note(_index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+            ends.append(end)
+            return len(ends) > _FREE_MATCHES + end // _BYTES_FOR_A_MATCH
+
+        try:
+            self._database.scan((data, b"\n"), note)  # type: ignore[type-var]
+        except sys.modules["hyperscan"].ScanTerminated:
+            return None
+        return ends
+
+
+def _has_paid(spent: int, cost_of_compiling: int) -> bool:
+    return spent > cost_of_compiling + (0 if "hyperscan" in sys.modules else _COST_OF_IMPORTING)
+
+
+def _compiled(patterns: Sequence[bytes], *, literal: bool = False, caseless: bool = False) -> Database:
+    import hyperscan
+
+    # Block mode also builds an automaton for tiny texts, which takes twice as long as all the rest.
+    database = hyperscan.Database(mode=hyperscan.HS_MODE_VECTORED)
+    database.compile(patterns, flags=hyperscan.HS_FLAG_CASELESS if caseless else 0, literal=literal)
+    return database
 
 
 def _apart(matches: list[Match]) -> list[Match]:

@@ -71,25 +71,23 @@ class KeywordFinder:
                 owners.setdefault(keyword, []).append(trigger.module)
         self.keywords = list(owners)
         searched = tuple(dict.fromkeys([*(keyword for trigger in others for keyword in trigger.keywords), *owners]))
-        self._owners = [(keyword, owners.get(keyword)) for keyword in searched]
+        self._owners = [(keyword, owners.get(keyword, ())) for keyword in searched]
         self._overlap = max(map(len, searched), default=0)
         if searched not in _searches:
-            _searches[searched] = Words(*map(str.encode, searched))
+            _searches[searched] = Words(*map(str.encode, searched), caseless=True)
         self.words = _searches[searched]
 
     def find(self, data: bytes) -> dict[str, list[Hit]] | None:
         """Each module's hits, in order. None where there are more than `MOST_KEYWORDS`."""
-        found: list[tuple[int, str, list[str]]] = []
+        hits: dict[str, list[Hit]] = {}
+        count = 0
         for offset in range(0, len(data), _SLICE):
-            piece = data[offset : offset + _SLICE + self._overlap].lower()
-            for index, start, _ in self.words.find(piece, overlapping=True):
+            for index, start, _ in self.words.find_all(data[offset : offset + _SLICE + self._overlap]):
                 keyword, modules = self._owners[index]
                 if modules and start < _SLICE:
-                    found.append((offset + start, keyword, modules))
-            if len(found) > MOST_KEYWORDS:
+                    count += 1
+                    for module in modules:
+                        hits.setdefault(module, []).append((keyword, offset + start))
+            if count > MOST_KEYWORDS:
                 return None
-        hits: dict[str, list[Hit]] = {}
-        for start, keyword, modules in sorted(found, key=lambda match: match[0]):
-            for module in modules:
-                hits.setdefault(module, []).append((keyword, start))
         return hits

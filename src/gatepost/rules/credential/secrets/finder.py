@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from gatepost.known.token_formats.notation import TokenFormat
     from gatepost.rules.trigger import Hit
 
-_WORDS = Words(*map(str.encode, keywords.KEYWORDS))
+_WORDS = Words(*map(str.encode, keywords.KEYWORDS), caseless=True)
 _NAMES = frozenset(keywords.NAMES)
 _LOOSE = keywords.WEAK_NAMES | keywords.COMMANDS | frozenset(keywords.ADDRESSES)
 _LONGEST_LINE = 300
@@ -242,5 +242,4 @@ def _with_rule_of_inner_token(secrets: list[Secret], by_chance: list[Secret]) ->
 
 
 def _find_keywords(data: bytes) -> list[Hit]:
-    matches = _WORDS.find(data.lower(), overlapping=True)
-    return [(keywords.KEYWORDS[index], start) for index, start, _ in sorted(matches, key=lambda match: match[1])]
+    return [(keywords.KEYWORDS[index], start) for index, start, _ in _WORDS.find_all(data)]

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from gatepost.parsers.word_search import Shortcut
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
 
-_WORD_BYTES = frozenset(LETTERS_AND_DIGITS + b"_-+/%")
-_IN_A_WORD = bytes(map(_WORD_BYTES.__contains__, range(256)))
-_LONG_WORD = b"\1" * 20
+_WORD_BYTES = LETTERS_AND_DIGITS + b"_-+/%"
+_IN_A_WORD = bytes(map(frozenset(_WORD_BYTES).__contains__, range(256)))
+_SHORTEST = 20
+_LONG_WORD = b"\1" * _SHORTEST
+# From the first sign of mixing to the byte after the word. To ask for the length too would make the search far slower.
+MIXING = Shortcut(
+    rb"(?:[0-9][A-Za-z]|[A-Z]{2}[a-z][\w+/%-]*[A-Z]{2}[a-z]|[A-Z]{16})[\w+/%-]*[^\w+/%-]", cost_per_byte=6
+)
 _INTEGRITY_LENGTH = len("sha512-") + 86
 _CLASSES = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 26 + b"A" * 26 + b"0" * 10)
 _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6))
@@ -17,21 +23,35 @@ _SIGNS = b"!#$%&(|(?!))*+,-./:;<=>?@[\\]^_{|}~"
 
 def long_mixed_words(data: bytes) -> list[tuple[int, int]]:
     """The start and end of each long word with a digit before a letter, or with capitals where a name has none."""
-    runs = data.translate(_IN_A_WORD) + b"\0"
     spans = []
-    end = 0
-    while (start := runs.find(_LONG_WORD, end)) >= 0:
-        end = runs.find(0, start)
+    for start, end in _candidates(data):
         word = data[start:end]
         # Changelogs and lockfiles have thousands of these two.
         if word[-48:-40] == b"/commit/":
             word = word[:-48]
-        if len(word) < len(_LONG_WORD) or (len(word) == _INTEGRITY_LENGTH and word.startswith(b"sha512-")):
+        if len(word) < _SHORTEST or (len(word) == _INTEGRITY_LENGTH and word.startswith(b"sha512-")):
             continue
         shape = word.translate(_CLASSES)
         has_digit_inside = _DIGIT in shape and (b"0a" in shape or b"0A" in shape)
         if has_digit_inside or (_CAPITAL in shape and (shape.count(b"AAa") > 1 or b"A" * 16 in shape)):
             spans.append((start, end))
+    return spans
+
+
+def _candidates(data: bytes) -> list[tuple[int, int]]:
+    """The long words, or only those of them that have a sign of mixing."""
+    spans = []
+    end = 0
+    if (afters := MIXING.ends(data)) is not None:
+        for after in afters:
+            since, end = end, after - 1
+            if end - since >= _SHORTEST and not data[end - _SHORTEST : end].translate(None, _WORD_BYTES):
+                spans.append((since + len(data[since:end].rstrip(_WORD_BYTES)), end))
+        return spans
+    runs = data.translate(_IN_A_WORD) + b"\0"
+    while (start := runs.find(_LONG_WORD, end)) >= 0:
+        end = runs.find(0, start)
+        spans.append((start, end))
     return spans
 
 

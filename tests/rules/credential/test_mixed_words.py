@@ -1,0 +1,19 @@
+from unittest import mock
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from gatepost.rules.credential.secrets.mixed_words import MIXING, long_mixed_words
+
+PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+%", b" ", b".", b"\n", b"\xe9", b"\0"]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map(b"".join))
+@example(b"7a" + b"a" * 18)
+@example(b"7a " + b"a" * 18 + b"7a 7" + b"a" * 18)
+@example(b"ABcABc" + b"a" * 14 + b"." + b"A" * 16 + b"____")
+def test_the_shortcut_hides_no_word(data):
+    MIXING.compile()
+    with mock.patch.object(MIXING, "ends", return_value=None):
+        expected = long_mixed_words(data)
+    assert long_mixed_words(data) == expected
