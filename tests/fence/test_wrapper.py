@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -184,4 +185,45 @@ def test_a_command_that_needs_no_fence_loads_none_of_it():
         "fence", "--from", "shell", "--", layout.lay_out(), "", "-lc", "echo hi", env={"PYTHONPROFILEIMPORTTIME": "1"}
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "gatepost.fence.running" in loaded and loaded.isdisjoint({"shlex", "gatepost.fence.block"})
+    assert "gatepost.fence.running" in loaded
+    assert loaded.isdisjoint({"shlex", "gatepost.fence.block", "gatepost.fence.programs"})
+
+
+@pytest.fixture(params=["folder", "flag"])
+def without_shims(request, folder, tmp_path, monkeypatch):
+    """Runs `gatepost fence` where the shims cannot be laid out, or have no flag to find."""
+    (tmp_path / "marked").write_text(live_marker())
+    (tmp_path / "clean").write_text("Thanks.")
+    start = (GATEPOST,)
+    if request.param == "folder":
+        monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "a:colon"))
+    else:
+        start = (sys.executable, "-c", "import os; os.mkfifo = lambda *_: open('/'); import gatepost.__main__")
+    return lambda *words: run(*start, "fence", *words)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "sed s/a/a/ marked | gh issue comment 1 -F -",
+        'gh issue comment 1 --body "$(tail -1 marked)"',
+        "cp marked clean && gh issue comment 1 -F clean",
+        "gh issue comment 1 -F <(tail marked)",
+        "gh issue comment 1 -F marked",
+    ],
+)
+def test_a_write_that_no_shim_can_check_is_not_run(without_shims, script):
+    for words in (("-c", script), ("--", "bash", "-c", script)):
+        done = without_shims(*words)
+        assert (done.returncode, done.stdout) == (1, "") and "was not run" in done.stderr
+
+
+def test_reads_and_visible_bodies_need_no_shim(without_shims):
+    script = "gh issue view 1 | tail; gh issue comment 1 -F - <clean; gh issue comment 1 -F clean; gh pr close 1"
+    assert unfence(without_shims("-c", script).stdout).stdout.count("STRANGER") == 4
+
+
+def test_a_forge_that_the_user_has_not_listed_is_checked_by_its_text(shell, tmp_path):
+    layout.lay_out(["curl"])
+    (tmp_path / "marked").write_text(live_marker())
+    assert "quarantine.fence-markers" in shell("gh issue comment 1 -F marked").stderr

@@ -5,12 +5,11 @@ from __future__ import annotations
 import os
 from importlib import import_module
 
-from gatepost.errors import GatepostError
 from gatepost.fence.child import Child, identity
-from gatepost.fence.layout import lay_out, listed_programs
-from gatepost.fence.programs import brings_outside_text, may_print_credential, outside_call, parse, source_label
+from gatepost.fence.flag import VARIABLE, Flag, tell_outer_wrapper
+from gatepost.fence.layout import listed_programs
 from gatepost.fence.saved import SavedText
-from gatepost.fence.scratch import has_no_reader, scratch_path, write_all
+from gatepost.fence.scratch import has_no_reader, write_all
 from gatepost.fence.shells import ShellCall, path_with_shims, users_shell
 from gatepost.fence.signals import ignore_signals
 from gatepost.known.programs.index import FORGES
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from gatepost.fence.block import Fence
     from gatepost.fence.masking import MaskedStream
 
-VARIABLE = "GATEPOST_FENCE_FLAG"
 # The identity of the pipe that the outer wrapper reads.
 OUTPUT_VARIABLE = "GATEPOST_FENCE_OUTPUT"
 # Bare, a command can still write errors when the reader of its output has gone. Past this it is told as well.
@@ -31,27 +29,31 @@ _MOST_UNREAD_ERRORS = 1 << 16
 
 
 def fence_command(argv: Sequence[str], limit: int) -> int:
-    text = " ".join(argv)
-    if os.path.basename(argv[0]) in FORGES:
-        from gatepost.fence.writes import checked_call
+    from gatepost.fence.programs import source_label
+    from gatepost.fence.write_checks import checked_command
 
-        argv = checked_call(argv)
-    run = _Run(ShellCall(argv, text), limit, _shims_for_writes(text))
+    text = " ".join(argv)
+    argv, shims = checked_command(argv)
+    run = _Run(ShellCall(argv, text), limit, shims)
     run.open(source_label(argv))
     return run.run()
 
 
 def fence_pipeline(script: str, limit: int) -> int:
-    folder = _shims_for_writes(script)
-    _check_writes(script, shimmed=folder is not None)
-    run = _Run(ShellCall([users_shell(), "-c", script], script), limit, folder)
+    from gatepost.fence.programs import source_label
+    from gatepost.fence.write_checks import shims_for_script
+
+    run = _Run(ShellCall([users_shell(), "-c", script], script), limit, shims_for_script(script))
     run.open(source_label(rough_words(script) or ["sh"]))
     return run.run()
 
 
 def wrap(call: ShellCall, folder: str, limit: int, *, may_lack_scratch: bool = False) -> int:
     """With `may_lack_scratch`, as in a read-only sandbox, the command's text decides where no shim can tell."""
-    _check_writes(call.script, shimmed=True)
+    if any(forge in call.script for forge in FORGES):
+        from gatepost.fence.write_checks import shims_for_script
+
+        shims_for_script(call.script, folder)
     # Two pipes would lose the order of what an agent captures as one stream.
     run = _Run(call, limit, folder, merged=identity(1) == identity(2), masks=True)
     run.needs_flag = not may_lack_scratch
@@ -75,45 +77,6 @@ def _send(data: bytes) -> None:
         return
 
 
-class _Flag:
-    """What a shim raises: a named pipe, to which it writes the first words of its call."""
-
-    def __init__(self) -> None:
-        self.path = scratch_path()
-        os.mkfifo(self.path, 0o600)
-        # Open for writing too, so that it never reads as ended.
-        self.descriptor = os.open(self.path, os.O_RDWR | os.O_NONBLOCK)
-        # The label of the latest call that brings outside text in.
-        self.source = ""
-        self.saw_credential = False
-
-    def read(self) -> None:
-        try:
-            calls = os.fsdecode(os.read(self.descriptor, 1 << 16))
-        except BlockingIOError:
-            return
-        self.saw_credential |= may_print_credential(calls)
-        for words in filter(None, map(str.split, calls.split("\n"))):
-            if brings_outside_text(words):
-                self.source = source_label(words)
-
-    def remove(self) -> None:
-        try:
-            os.unlink(self.path)
-        except FileNotFoundError:
-            pass
-
-
-def tell_outer_wrapper(call: str) -> None:
-    """Raise its flag as a shim would, if there is one."""
-    try:
-        descriptor = os.open(os.environ[VARIABLE], os.O_WRONLY | os.O_NONBLOCK)
-        os.write(descriptor, os.fsencode(call[:400]) + b"\n")
-        os.close(descriptor)
-    except (KeyError, OSError):
-        pass
-
-
 class _Run:
     def __init__(
         self, call: ShellCall, limit: int, shims: str | None, *, merged: bool = False, masks: bool = False
@@ -123,7 +86,7 @@ class _Run:
         self._shims = shims
         self._child = Child(merged=merged)
         self._fence: Fence | None = None
-        self._flag: _Flag | None = None
+        self._flag: Flag | None = None
         self._passed = 0
         self._unread_errors = 0
         self._line_is_open = False
@@ -142,7 +105,7 @@ class _Run:
     def run(self) -> int:
         environment = dict(os.environ)
         try:
-            self._flag = _Flag()
+            self._flag = Flag()
         except OSError:
             # No shim can tell us anything, so all output is fenced.
             environment.pop(VARIABLE, None)
@@ -229,8 +192,7 @@ class _Run:
         # An absolute path or a new PATH gets past the shims.
         self._text_was_read = True
         try:
-            words = outside_call(self._call.script, listed_programs(self._shims))
-            return source_label(words) if words else _saved_source(self._call.script)
+            return _source_in_text(self._call.script, listed_programs(self._shims))
         except Exception:
             # The command is under way. A needless fence is better than its lost output.
             return "a command"
@@ -269,6 +231,8 @@ class _Run:
             fence.notes.append(f"Later output: gatepost fence --page {name} 1")
 
     def _may_hold_credential(self) -> bool:
+        from gatepost.fence.programs import may_print_credential
+
         return bool(self._flag and self._flag.saw_credential) or may_print_credential(self._call.script)
 
     def _pass_late_output(self) -> None:
@@ -304,25 +268,14 @@ def _working_folder() -> str:
         return os.environ.get("PWD", "/")
 
 
-def _saved_source(script: str) -> str:
+def _source_in_text(script: str, programs: Sequence[str]) -> str:
     saved = SavedText()
-    reader = saved.reader_among(parse(script).commands) if saved.may_be_in(script) else None
+    may_read_saved = saved.may_be_in(script)
+    if not may_read_saved and not any(os.path.basename(word) in programs for word in rough_words(script)):
+        return ""
+    from gatepost.fence.programs import outside_call, parse, source_label
+
+    if words := outside_call(script, programs):
+        return source_label(words)
+    reader = saved.reader_among(parse(script).commands) if may_read_saved else None
     return reader[1] if reader else ""
-
-
-def _shims_for_writes(script: str) -> str | None:
-    """The shims' folder, if a forge is called from within the command. Only a shim sees a body that a pipe brings."""
-    if set(FORGES).isdisjoint(rough_words(script)):
-        return None
-    try:
-        return lay_out()
-    except (GatepostError, OSError):
-        return None
-
-
-def _check_writes(script: str, *, shimmed: bool) -> None:
-    calls = [word for word in rough_words(script) if os.path.basename(word) in FORGES]
-    if any("/" in word or not shimmed for word in calls):
-        from gatepost.fence.writes import check_script
-
-        check_script(script, by_path_only=shimmed)

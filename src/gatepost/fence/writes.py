@@ -48,6 +48,34 @@ def check_script(script: str, *, by_path_only: bool = False) -> None:
     check_commands(parse(script).commands, by_path_only=by_path_only)
 
 
+def check_without_shims(script: str, cause: str) -> None:
+    """Also refuse a write whose body only a run would tell. `cause` says why no shim can check it then."""
+    parsed = parse(script)
+    commands = parsed.commands
+    check_commands(commands)
+    if parsed.error or any(_has_unseen_body(command, commands[:index]) for index, command in enumerate(commands)):
+        raise GatepostError(
+            f"this command was not run, because what it sends to a forge cannot be checked here: {cause} "
+            "Save the body in a file first, and give that file to the forge in a command of its own."
+        )
+
+
+def _has_unseen_body(command: Command, earlier: Sequence[Command]) -> bool:
+    paths = _check_arguments(command.words) if command.name in FORGES else None
+    if paths is None:
+        return False
+    if not all(map(is_known, command.words)):
+        return True
+    if not set(paths).isdisjoint(_STANDARD_INPUT):
+        inputs = [redirect.target for redirect in command.redirects if redirect.operator == "<"]
+        if not inputs and (command.stdin is None or not is_known(command.stdin)):
+            return True
+        paths = [path for path in paths if path not in _STANDARD_INPUT] + inputs
+    if any(_may_change(other, path) for other in earlier for path in paths):
+        return True
+    return not all(os.path.isfile(os.path.join(command.folder, path)) for path in paths)
+
+
 def check_commands(commands: Sequence[Command], *, by_path_only: bool = False) -> None:
     for index, command in enumerate(commands):
         if command.name not in FORGES or (by_path_only and "/" not in command.words[0]):
