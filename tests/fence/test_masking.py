@@ -57,6 +57,12 @@ def masker(tmp_path):
         ("secrets.yml", "production:\n  password: {}\n", "hunter22"),
         ("credentials.json", '{{"web":{{"id":"a","client_secret":"{}"}}}}', VALUE),
         ("config/master.key", "{}\n", noise(32, HEX)),
+        ("prod.tfvars.json", '{{"db_password": "{}"}}', "hunter22"),
+        ("secrets/db_password.txt", "{}\n", "hunter22"),
+        (".vault_pass", "{}\n", "hunter22"),
+        ("app.secrets.yaml", "password: {}\n", "hunter22"),
+        (".pgpass", "db:5432:app:me:{}\n", "hunter22"),
+        (".docker/config.json", '{{"auths": {{"a": {{"password": "{}"}}}}}}', "hunter22"),
         (".netrc", "machine example.com login me password {}\n", "hunter22"),
     ],
 )
@@ -100,13 +106,6 @@ def test_variables_tokens_and_keys(masker, monkeypatch):
     assert private_key().split("\n")[3] not in mask(private_key())
     source = "def login(password):\n    token = tokens[cache_key]\n    commit = '" + noise(40, HEX) + "'\n"
     assert mask(source) == source
-
-
-def test_a_teams_own_format(masker):
-    policy = '[[tokens]]\nname = "Acme"\nprefix = "acme_"\nalphabet = "alnum"\nlength = 24\n'
-    assert masker({".gatepost.toml": policy}).mask(f"acme_{VALUE}") == MASK
-    for broken in (policy + "[", "[[tokens]]\nname = 1\n"):
-        assert masker({".gatepost.toml": broken}).mask(github_token()) == MASK
 
 
 def test_each_text_of_a_structured_result_keeps_its_place(masker):

@@ -9,9 +9,12 @@ from gatepost.known.credential_paths import (
     SETTINGS_FOLDERS,
     STORES,
     holds_credentials,
+    is_named_for_secrets,
     is_private_pem,
     is_template,
+    is_terraform_state,
 )
+from gatepost.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,16 +24,39 @@ _KEY_SUFFIXES = (".key", "key.pem", ".envrc")
 _OTHERS_FOLDERS = frozenset(
     ("node_modules", "venv", "vendor", "target", "dist", "build", "__pycache__", "site-packages")
 )
+_ABOUT_THE_FOLDER = ("readme", "license", "makefile", "dockerfile", ".git")
 _MOST_FOLDERS = 60
 _MOST_FOLDERS_SEARCHED = 20_000
 _LARGEST_FILE = 256 << 10
 
 
-def is_credential_file(name: str) -> bool:
-    name = name.lower()
+def is_credential_file(path: str) -> bool:
+    above, _, name = path.lower().rpartition("/")
     if name.endswith(_KEY_SUFFIXES):
         return "pub" not in name and not is_template(name)
-    return name in STORES or name in SECRET_FILES or holds_credentials(name) or is_private_pem(name)
+    if name in STORES or name in SECRET_FILES or holds_credentials(name) or is_private_pem(name):
+        return True
+    in_folder = f"{above.rpartition('/')[2]}/{name}"
+    if in_folder in STORES or is_terraform_state(name) or name.endswith(".tfvars.json"):
+        return True
+    return is_named_for_secrets(in_folder) and not is_template(name) and not name.startswith(_ABOUT_THE_FOLDER)
+
+
+def entries_of(path: str, *, whole: bool) -> list[tuple[str, str]]:
+    """The names and values in a credential file. Without `whole`, a large state is left for a call that reaches it."""
+    name = os.path.basename(path).lower()
+    data = read_start(path, whole=whole and is_terraform_state(name))
+    if not data or (is_terraform_state(name) and not whole and len(data) == _LARGEST_FILE):
+        return []
+    text = decode(data)
+    is_one_secret = len(text.split()) == 1 and not any(sign in text.rstrip("=\r\n") for sign in "=:{[")
+    if is_terraform_state(name) or name == ".pgpass" or is_one_secret:
+        from gatepost.rules.credential.secrets.kept_values import bare_passwords, state_entries
+
+        return state_entries(text) if is_terraform_state(name) else bare_passwords(name, text)
+    from gatepost.rules.credential.secrets.own_values import entries_in
+
+    return entries_in(text)
 
 
 def project_top(folder: str) -> str:
@@ -67,7 +93,7 @@ def files_near(folders: Iterable[str], *, everywhere: bool = False) -> Iterator[
             if entry.is_dir(follow_symlinks=False):
                 if not (_is_left_out(entry.name, everywhere=everywhere) or entry.path in waiting[:8]):
                     waiting.append(entry.path)
-            elif is_credential_file(entry.name):
+            elif is_credential_file(entry.path):
                 yield entry.path
 
 
@@ -79,13 +105,13 @@ def _is_left_out(folder: str, *, everywhere: bool) -> bool:
 
 def files_named(words: Iterable[str], folders: Iterable[str]) -> list[str]:
     """Those that these words name from any of these folders, however deep they lie."""
-    names = [os.path.expanduser(word) for word in set(words) if is_credential_file(word.rpartition("/")[2])]
+    names = [os.path.expanduser(word) for word in set(words) if is_credential_file(word)]
     return [os.path.normpath(os.path.join(folder, name)) for folder in folders for name in names]
 
 
-def read_start(path: str) -> bytes:
+def read_start(path: str, *, whole: bool = False) -> bytes:
     """Empty for what is no readable, regular file. A secret manager may serve `.env` through a pipe."""
     if "\0" in path or not os.path.isfile(path) or not os.access(path, os.R_OK):
         return b""
     with open(path, "rb") as file:
-        return file.read(_LARGEST_FILE)
+        return file.read(-1 if whole else _LARGEST_FILE)

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 
-from gatepost.fence.credential_files import files_named, files_near, project_top, read_start
+from gatepost.fence.credential_files import entries_of, files_named, files_near
+from gatepost.fence.team_formats import team_formats
 from gatepost.known.agents import MASK
 from gatepost.known.credential_names import is_credential_name
 from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.secrets.finder import Finder
 from gatepost.rules.credential.secrets.keywords import TOKEN_ROWS, URL
-from gatepost.text import decode, rough_words
+from gatepost.text import rough_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-
-    from gatepost.known.token_formats.notation import TokenFormat
 
 # Where a secret that we do not know by value may start, each with the finder's keyword. The last are for `env`, here
 # or in a container. Other names are left alone, so that source code is shown as it is.
@@ -29,8 +28,11 @@ _KEYWORDS = {
 }
 _SIGNS = tuple(_KEYWORDS)
 # How a search shows the name of a credential file, which may lie too deep to have been found.
-_FILE_SIGNS = (b"/.env", b".env:", b"/secrets.", b"/credentials.", b".npmrc:", b".tfvars:", b".key:", b".pem:")
-_MOST_FILES_SHOWN = 200
+_FILE_SIGNS = (
+    *(b"/.env", b".env:", b"secrets.", b"secrets/", b"/credentials", b".npmrc", b".key:", b".pem:", b".dev.vars"),
+    *(b".tfvars", b".tfstate", b"netrc", b".pgpass", b"account.json", b"auth.json", b".kube/", b".docker/"),
+)
+_STATE_PROGRAMS = ("terraform", "tofu", "terragrunt")
 _VARIABLE_SIGNS = ("KEY", "TOKEN", "SECRET", "PASS", "PW", "AUTH", "CRED", "PAT")
 _SHORTEST_ENCODED = 12
 # A program's buffer cuts its output anywhere, in multiples of a block. So does a pipe that has filled up.
@@ -41,9 +43,9 @@ _MOST_HELD = 16 << 10
 
 
 class Masker:
-    """For a call that runs in the first of `folders`. Credential files that its `command` names count too."""
+    """For a call that runs in the first of `folders`. Credential files in its `command` or `paths` count too."""
 
-    def __init__(self, folders: Sequence[str], command: str = "") -> None:
+    def __init__(self, folders: Sequence[str], command: str = "", paths: Sequence[str] = ()) -> None:
         self._folders = list(dict.fromkeys(folders))
         words = rough_words(command)
         self._folders += [
@@ -51,12 +53,17 @@ class Masker:
             for before, word in zip(words, words[1:], strict=False)  # noqa: RUF007
             if before == "cd"
         ][:8]
-        self._files = {
-            *files_near(self._folders, everywhere=_searches_without_names(words)),
-            *files_named(words, self._folders),
-        }
-        self._finder = Finder(team_formats=_team_formats(folders[-1]))
-        self._learn()
+        self._finder = Finder(team_formats=team_formats(self._folders))
+        self._entries = [(name, value) for name, value in os.environ.items() if _is_credential_variable(name, value)]
+        # Those that have been read whole. Of a large file that merely lies near, only the start is.
+        self._files: set[str] = set()
+        everywhere = _searches_without_names(words)
+        wanted = set(files_named([*words, *paths], self._folders))
+        near = set(files_near(self._folders, everywhere=everywhere))
+        if everywhere or any(os.path.basename(word) in _STATE_PROGRAMS for word in words):
+            wanted |= near
+        self._entries += [entry for path in near - wanted for entry in entries_of(path, whole=False)]
+        self._learn(wanted)
 
     def mask(self, text: str) -> str:
         data = text.encode("utf-8", "surrogatepass")
@@ -103,16 +110,15 @@ class Masker:
         whole = self._words.find(data[line:], overlapping=True)
         return min([end, *(line + start for _, start, stop in whole if line + start < end < line + stop)])
 
-    def _learn(self) -> None:
-        entries = [(name, value) for name, value in os.environ.items() if _is_credential_variable(name, value)]
-        texts = [decode(data) for data in map(read_start, self._files) if data]
+    def _learn(self, files: set[str]) -> None:
+        self._files |= files
+        self._entries += [entry for path in files for entry in entries_of(path, whole=True)]
         # Each text to look for, with how many of its first bytes only lead up to the secret.
         self._leads: dict[bytes, int] = {}
-        if entries or texts:
-            from gatepost.rules.credential.secrets.own_values import entries_in, secret_values
+        if self._entries:
+            from gatepost.rules.credential.secrets.own_values import secret_values
 
-            entries += [entry for text in texts for entry in entries_in(text)]
-            for lead, value in secret_values(entries, map(os.path.basename, self._folders)):
+            for lead, value in secret_values(self._entries, map(os.path.basename, self._folders)):
                 start, secret = lead.encode("utf-8", "replace"), value.encode("utf-8", "replace")
                 self._leads |= {start + secret: len(start)} if lead else dict.fromkeys(_spellings(secret), 0)
         self._words = Words(*_FILE_SIGNS, *map(str.encode, _SIGNS), *self._leads)
@@ -120,10 +126,9 @@ class Masker:
     def _meets_new_files(self, data: bytes, places: list[int]) -> bool:
         starts = {data.rfind(b"\n", max(at - 1000, 0), at) + 1 for at in places}
         names = {_name_on(data[start : start + 1000].partition(b"\n")[0]) for start in starts}
-        words = [os.fsdecode(name) for name in sorted(names)[:_MOST_FILES_SHOWN] if b"\0" not in name]
+        words = [os.fsdecode(name) for name in names if b"\0" not in name]
         if new := set(files_named(words, self._folders)) - self._files:
-            self._files |= new
-            self._learn()
+            self._learn(new)
         return bool(new)
 
 
@@ -144,23 +149,6 @@ class MaskedStream:
     def finish(self) -> bytes:
         held, self._held = self._held, b""
         return self._masker.mask_bytes(held)
-
-
-def _team_formats(folder: str) -> list[TokenFormat]:
-    """From the work tree's policy, which spares starting git."""
-    data = read_start(os.path.join(project_top(folder), ".gatepost.toml"))
-    if b"tokens" not in data:
-        return []
-    from gatepost.errors import GatepostError
-    from gatepost.parsers.documents import DocumentError
-    from gatepost.rules.credential.secrets.team_tokens import learn_formats
-    from gatepost.rules.policy.file import parse_policy
-
-    try:
-        return learn_formats(parse_policy(data).get("tokens", []))
-    except (GatepostError, DocumentError):
-        # It is being edited, and the gate reports what is wrong with it.
-        return []
 
 
 def _searches_without_names(words: Sequence[str]) -> bool:
@@ -189,7 +177,10 @@ def _spellings(value: bytes) -> Iterator[bytes]:
     from binascii import b2a_base64
 
     yield value
-    yield value.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    escaped = value.replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    yield escaped
+    # As Go writes JSON.
+    yield escaped.replace(b"&", b"\\u0026").replace(b"<", b"\\u003c").replace(b">", b"\\u003e")
     if not value.isascii():
         import json
 

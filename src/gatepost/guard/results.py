@@ -47,7 +47,12 @@ def answer_result(protocol: Protocol, payload: Json, call: Call) -> Json | None:
 def _masker(call: Call) -> Masker:
     from gatepost.fence.masking import Masker
 
-    return Masker([call.folder, call.project], call.command if call.kind == SHELL else "")
+    if call.kind == SHELL:
+        return Masker([call.folder, call.project], call.command)
+    # A file that is read, or searched alone, is not named in the result.
+    values = (entry for value in call.arguments.values() for entry in (value if isinstance(value, list) else [value]))
+    paths = [value for value in values if isinstance(value, str) and "\n" not in value and "\0" not in value]
+    return Masker([call.folder, call.project], paths=paths)
 
 
 def _has_hidden_characters(text: str) -> bool:

@@ -194,6 +194,11 @@ def is_env_file(path: str) -> bool:
     return name.startswith((".env.", ".env-", ".env_")) or name.endswith(".env") or name in (".dev.vars", ".flaskenv")
 
 
+def is_terraform_state(name: str) -> bool:
+    """Also another workspace's, and a backup such as `terraform.tfstate.1700000000.backup`."""
+    return name.endswith(".tfstate") or (".tfstate." in name and name.endswith((".backup", ".bak", ".json")))
+
+
 def is_private_pem(name: str) -> bool:
     return name.endswith(".pem") and not any(word in name for word in _PUBLIC_PEM_WORDS)
 
