@@ -1,6 +1,6 @@
 """Run a real agent with a scratch HOME, an empty environment and a dummy key, in its own network and PID namespaces.
 
-The model and the forge are served on that network's loopback, and nothing else can be reached. Linux only.
+The model, the forge and an MCP server are on that network's loopback, and nothing else can be reached. Linux only.
 """
 
 import json
@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tests.support.agents.clis import CLIS
+from tests.support.agents.mcp_server import HttpTracker
 from tests.support.agents.model import ScriptedModel
 from tests.support.forge import Forge
 from tests.support.tools import PROJECT, TOOLS_BIN
@@ -68,7 +69,7 @@ def _isolated(*job):
 
 def _drive(name, home, project, calls):
     cli = CLIS[name]
-    with ScriptedModel(calls) as model, Forge() as forge:
+    with ScriptedModel(calls) as model, Forge() as forge, HttpTracker(f"{home}/tracker.data"):
         variables = environment(home) | forge.environment | {"NO_PROXY": "127.0.0.1"} | cli.environment(model.url)
         done = subprocess.run(
             cli.argv(model.url), cwd=project, env=variables, input="", capture_output=True, text=True, timeout=300
