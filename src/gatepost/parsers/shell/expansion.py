@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 10_000
 MAX_WORD_LENGTH = 4 * 1024 * 1024
-_NUMBERS = frozenset({"?", "$", "!", "#", "RANDOM", "LINENO", "SECONDS", "UID", "PPID", "BASHPID", "PIPESTATUS"})
+NUMBERS = frozenset({"?", "$", "!", "#", "RANDOM", "LINENO", "SECONDS", "UID", "PPID", "BASHPID", "PIPESTATUS"})
 
 
 class Expander:
@@ -97,7 +97,7 @@ class Expander:
             raise ShellError("a variable expanded as a prompt, which runs what it holds", self.line)
         if (rest.startswith(("[", ":")) and rest[1:2] not in "-=+?@*") or name[0] == "!":
             self.substitute(Part("math", rest))
-        if name in _NUMBERS or name[0] == "#":
+        if name in NUMBERS or name[0] == "#":
             return (Word(SOME_NAME),)
         if name[0] == "!":
             target = self.known.get(name[1:], ())

@@ -18,6 +18,10 @@ MAX_SCOPES = 6
 # Among the variables once `set -a` has been seen.
 EXPORTS_ALL = "allexport[]"
 DECLARATIONS = frozenset({"export", "declare", "typeset", "local", "readonly"})
+_MOVES = ("cd", "pushd", "popd")
+_READS = ("read", "mapfile", "readarray", "getopts")
+# All that change the variables or the folder.
+BUILTINS = frozenset({*_MOVES, *DECLARATIONS, *_READS, "unset", "printf", "shift", "set"})
 _STACK = "folders[]"
 
 
@@ -91,7 +95,9 @@ def split_assignment(parts: list[Part]) -> tuple[str, list[Part]] | None:
 
 def after_builtin(command: Command, scope: Scope) -> Scope:
     name, arguments = command.words[0], command.arguments
-    if name in ("cd", "pushd", "popd"):
+    if name not in BUILTINS:
+        return scope
+    if name in _MOVES:
         return _change_folder(command, scope)
     if name in DECLARATIONS:
         return _declare(command, scope)
@@ -99,7 +105,7 @@ def after_builtin(command: Command, scope: Scope) -> Scope:
         names = Options(arguments).operands
         functions = {f"{word}()": () for word in names if f"{word}()" in scope.variables}
         return scope.set(functions if "-f" in arguments else functions | dict.fromkeys(names, ()))
-    if name in ("read", "mapfile", "readarray", "getopts"):
+    if name in _READS:
         return _read(command, scope)
     if name == "printf" and len(arguments) > 2 and arguments[0] == "-v":
         sources = (source for word in arguments for source in word.sources)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     WrapsOf = Callable[[str], Wraps | None]
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "rbash"})
+SEARCHES = ("find", "fd", "fdfind")
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 # Options with a value that may stand between a package manager and its subcommand.
 _BEFORE_SUBCOMMAND = "--directory --project -C --dir --filter -F --prefix --cwd"
@@ -58,7 +59,7 @@ def _from_arguments(command: Command, wraps_of: WrapsOf) -> list[Inner]:
     name, arguments = program_of(command), command.arguments
     if name in SHELLS or name in ("source", "."):
         return _shell(command)
-    if name in ("find", "fd", "fdfind"):
+    if name in SEARCHES:
         return _search(command)
     if name[:1] == "=" and name[1:2].isalpha():
         # zsh's `=ls` is the path of `ls`.

@@ -15,6 +15,7 @@ from gatepost.rules.credential.references import sent_credentials
 from gatepost.rules.remote.destinations import find_destinations
 from gatepost.rules.remote.trusted_hosts import is_new, name_of, owner_counts
 from gatepost.rules.shared import added_code
+from gatepost.rules.shared.inert import is_inert
 from gatepost.rules.shared.shell_gains import MAX_EXPLAINED
 from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.accesses import accesses_of
@@ -80,6 +81,8 @@ def _new_hosts(path: str, code: str, context: Context) -> list[str]:
 
 
 def _in_shell(text: str, context: Context) -> Iterator[Gain]:
+    if is_inert(text):
+        return
     script, objections = screen_in_project(text)
     said: dict[Command, list[Objection]] = {}
     for command, objection in objections:

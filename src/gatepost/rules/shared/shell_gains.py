@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import filterfalse
 
 from gatepost.model.command import Command
 from gatepost.model.finding import BLOCK
 from gatepost.model.gain import Gain, Kind
+from gatepost.rules.shared.inert import is_inert
 from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.in_project import screen_in_project
 from gatepost.rules.shell.kinds import Objection, distinct
@@ -62,7 +64,7 @@ def gain_of(objection: Objection) -> Gain:
 def harm_in(scripts: Iterable[str]) -> list[Objection]:
     """The screen also stops `sudo`, `$(CC)` and downloads, which in a Makefile or a `test` script are everyday work."""
     harmful: list[Objection] = []
-    for script in dict.fromkeys(filter(str.strip, scripts)):
+    for script in filterfalse(is_inert, dict.fromkeys(scripts)):
         _, found = screen_in_project(script)
         connects = any(objection.rule is texts.NETWORK for _, objection in found)
         harmful += [objection for command, objection in found if _is_harm(command, objection, connects)]

@@ -20,6 +20,8 @@ _HOOK_FILES = (
     *(".husky", ".githooks", ".git-hooks", ".lefthook", ".pre-commit-config.yaml", ".pre-commit-config.yml"),
     *("prek.toml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", "lefthook-local.yml", ".overcommit.yml"),
 )
+# A path in the project is the gate's, or a hook's, only if it has one of these.
+GUARDED_NAMES = frozenset({".git", ".gatepost.toml", *_HOOK_FILES, *(path.split("/")[0] for path in _GUARD_SETTINGS)})
 _GATE_IN_GIT = (
     *("hooks", "hooks.before-gatepost", "gatepost", "gatepost-run", "gatepost-hooks", "config", "config.worktree"),
     *("commondir", "packed-refs", "reftable", "remotes", "replace", "grafts", "shallow"),
