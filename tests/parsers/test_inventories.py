@@ -10,6 +10,7 @@ from gatepost.known.ecosystems import format_of
 from gatepost.parsers import inventories
 from gatepost.parsers.inventories import read_inventory
 from tests.support.damage import damaged
+from tests.support.ecosystems import written
 from tests.support.lockfiles import MANIFESTS, WRITERS, package
 from tests.support.rules import judge, verdicts
 
@@ -18,6 +19,18 @@ VERSIONS = st.tuples(*[st.integers(0, 30)] * 3).map(lambda numbers: ".".join(map
 RELEASES = st.dictionaries(NAMES, VERSIONS, min_size=1, max_size=4)
 SPACE = st.sampled_from([" ", "  ", "\t"])
 LOCKS = {path: write([package(f"p{n}x") for n in range(8)]) for path, write in WRITERS.items()}
+PODS = [f"Pod{n}x" for n in range(8)]
+LOCKS["Podfile.lock"] = (
+    "PODS:\n"
+    + "".join(f"  - {pod} (1.0.0):\n    - {pod}/Core (= 1.0.0)\n  - {pod}/Core (1.0.0)\n" for pod in PODS)
+    + "\nSPEC REPOS:\n  https://packages.corp.test/specs.git:\n"
+    + "".join(f"    - {pod}\n" for pod in PODS)
+    + "\nSPEC CHECKSUMS:\n"
+    + "".join(f"  {pod}: {'a' * 40}\n" for pod in PODS)
+    + "\nCOCOAPODS: 1.16.2\n"
+)
+DART_ENTRY = written("pubspec.lock").removeprefix("packages:\n").partition("sdks:")[0]
+LOCKS["pubspec.lock"] = "packages:\n" + "".join(DART_ENTRY.replace("widget", f"p{n}x") for n in range(8))
 SAMPLES = LOCKS | MANIFESTS
 
 
@@ -53,6 +66,15 @@ def test_skipping_unchanged_entries_changes_no_verdict(path, data):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(inventories, "_SMALL_FILE_BYTES", 500)
         assert verdicts(*change) == whole
+
+
+@pytest.mark.parametrize("path", ["Podfile.lock", "pubspec.lock"])
+def test_only_the_edited_entries_of_a_large_file_are_read(path, monkeypatch):
+    monkeypatch.setattr(inventories, "_SMALL_FILE_BYTES", 500)
+    old = LOCKS[path]
+    new = "b".join(old.rsplit("a" * 40, 1))
+    assert inventories.read_edit(format_of(path).reader, path, old.encode(), new.encode())[1].skipped
+    assert verdicts({path: new}, {path: old})["deps.tampered"] == "block"
 
 
 @pytest.mark.parametrize("path", ["yarn.lock", "Gemfile.lock", "Gemfile", "go.mod", "go.sum"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
@@ -14,6 +15,8 @@ from gatepost.parsers.python_packages import normal_name
 _SMALL_FILE_BYTES = 20_000
 # TOML lockfiles share a layout: an array of tables, each of which starts with its name.
 _TOML_SEPARATOR = b"\n[[package"
+# Where only a line's end stands between two entries, each starts in the first or the third column.
+_OUTER_LINE = rb"\n(?=[^ \n]|  [^ \n])"
 
 
 def read_inventory(reader: str, path: str, data: bytes) -> Inventory:
@@ -68,9 +71,13 @@ def read_edit(
         separator, entry_names = module.SEPARATOR, module.entry_names
     else:
         return None
-    before, after = old.split(separator), new.split(separator)
+    is_by_line = separator == b"\n"
+    before, after = (re.split(_OUTER_LINE, side) if is_by_line else side.split(separator) for side in (old, new))
     shared = set(before).intersection(after)
     if list(filter(shared.__contains__, before)) != list(filter(shared.__contains__, after)):
+        return None
+    # There an edit that names no package, such as one to a heading, may bear on any of them.
+    if is_by_line and None in map(entry_names, {*before, *after} - shared):
         return None
     skipped, witnesses = _choose(before, after, shared, entry_names)
     try:

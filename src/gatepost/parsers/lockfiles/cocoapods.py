@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
 
 from gatepost.model.package import GIT, PATH, Inventory, Package
 from gatepost.parsers.documents import parse_document
 from gatepost.parsers.sources import Source, table_source
 from gatepost.parsers.values import without
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SEPARATOR = b"\n"
+_TITLE = rb"\w[\w./ (),<=>~-]*+"
+# A pod's line in a list, with what it needs, or its checksum.
+_PLAIN_ENTRY = re.compile(
+    rb"  (?:- (?=(\w[\w.-]*+)(?:[ /:\n]|$))%b(?::(?:\n    - %b)++)?|(\w[\w.-]*+): [0-9a-f]++)\n?" % (_TITLE, _TITLE)
+)
+
+
+def entry_names(entry: bytes) -> list[bytes] | None:
+    if plain := _PLAIN_ENTRY.fullmatch(entry):
+        return [plain[1] or plain[2]]
+    return [] if re.fullmatch(rb"(?:PODFILE CHECKSUM|COCOAPODS): [\w.]++\n*+", entry) else None
 
 
 def read(path: str, data: bytes) -> Inventory:

@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
 
 from gatepost.model.package import GIT, PATH, Fault, Inventory, Package
 from gatepost.parsers.documents import parse_document
 from gatepost.parsers.values import at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SEPARATOR = b"\n"
+_PLAIN_ENTRY = re.compile(rb'  (\w++):(?:\n    ++[\w-]++:(?: (?:[\w.-]++|"[^"\\\n]*+"))?)++')
+
+
+def entry_names(entry: bytes) -> list[bytes] | None:
+    if entry.startswith((b'  dart: "', b'  flutter: "')) and entry.count(b'"') == 2 and entry.rstrip().endswith(b'"'):
+        return []
+    plain = _PLAIN_ENTRY.fullmatch(entry)
+    return [plain[1]] if plain else None
 
 
 def read(path: str, data: bytes) -> Inventory:

@@ -34,6 +34,12 @@ class Comparison:
         return list({p.identity: p for p in self.new.packages if p.identity not in known}.values())
 
     @cached_property
+    def gone(self) -> list[Package]:
+        """The earlier entries that the new version lacks."""
+        kept = {package.identity for package in self.new.packages}
+        return [package for old in self.earlier for package in old.packages if package.identity not in kept]
+
+    @cached_property
     def brings_first_hosts(self) -> bool:
         """A lockfile's first packages bring the registry's hosts with them, and yarn berry never wrote those."""
         was_empty = all(p.kind == PATH and not old.skipped for old in self.earlier for p in old.packages)

@@ -7,14 +7,24 @@ import re
 
 class NamesInUse:
     def __init__(self, names: set[str]) -> None:
-        self._by_key: dict[str, list[str]] = {}
-        for name in sorted(names):
-            for key in _keys(name):
-                self._by_key.setdefault(key, []).append(name)
+        self._by_length: dict[int, list[str]] = {}
+        for name in names:
+            self._by_length.setdefault(len(_plain(name)), []).append(name)
+        self._indexes: dict[int, dict[str, list[str]]] = {}
 
     def near(self, name: str) -> str | None:
-        candidates = (other for key in _keys(name) for other in self._by_key.get(key, ()))
+        candidates = (other for key in _keys(name) for other in self._index(len(key)).get(key, ()))
         return next((other for other in candidates if _is_near(name, other)), None)
+
+    def _index(self, length: int) -> dict[str, list[str]]:
+        """The names by their keys of one length. An update brings few names, so most lengths are never asked for."""
+        if length not in self._indexes:
+            index = self._indexes[length] = {}
+            for name in sorted([*self._by_length.get(length, ()), *self._by_length.get(length + 1, ())]):
+                plain = _plain(name)
+                for key in [plain] if len(plain) == length else _keys(name)[1:]:
+                    index.setdefault(key, []).append(name)
+        return self._indexes[length]
 
 
 def _keys(name: str) -> list[str]:

@@ -91,7 +91,8 @@ class Summary:
         self._direct = new.direct.union(asked_directly, *(old.direct for old in earlier))
         # In a merge, a package that one side had removed already is no news.
         in_all = set(comparison.before).intersection(*(old.names for old in earlier))
-        steps = {name: self._steps(name) for name in sorted(self._now.keys() | in_all)}
+        touched = {package.name for package in (*comparison.fresh, *comparison.gone)}
+        steps = {name: self._steps(name) for name in sorted(touched & (self._now.keys() | in_all))}
         self._grader = Grader(comparison, self._direct, steps)
         rows = [self._row(name, own) for name, own in steps.items() if own]
         self.rows = sorted(rows, key=lambda row: (_SHOWN_FIRST.index(row.direction), not row.is_direct))
