@@ -66,3 +66,9 @@ def test_a_shortcut_gives_way_where_it_would_be_slower():
     shortcut.compile()
     assert shortcut.ends(b"a a") == [2, 4]
     assert shortcut.ends(b"a " * 1000) is None
+
+
+def test_only_the_text_round_the_spans_is_searched():
+    data = b"ab....ab.X.ab..Y.ab....ab.Z"
+    spans = [(data.index(mark), data.index(mark) + 1) for mark in (b"X", b"Y", b"Z")]
+    assert [start for _, start, _ in Words(b"ab").find_round(data, spans, 3, 2)] == [6, 11, 23]

@@ -86,7 +86,7 @@ def find_hidden(text: str) -> Iterator[tuple[int, int, str]]:
     text = text.replace("\r\n", " \n")
     runs = re.compile(_any_of(span for kind, spans in KINDS.items() if kind != PRIVATE_USE for span in spans) + "+")
     private = re.compile(f"{_any_of(KINDS[PRIVATE_USE])}{{{_SHORTEST_PRIVATE_RUN},}}")
-    by_kind = re.compile("|".join(f"({_any_of(spans)}+)" for spans in KINDS.values()))
+    by_kind = "|".join(f"({_any_of(spans)}+)" for spans in KINDS.values())
     names = ["", *KINDS]
     payloads = [(*match.span(), PRIVATE_USE) for match in private.finditer(text)][::-1]
     closed: set[int] = set()
@@ -96,7 +96,7 @@ def find_hidden(text: str) -> Iterator[tuple[int, int, str]]:
             yield payloads.pop()
         if end - start <= _LONGEST_HONEST_RUN and _is_honest(text, start, end, closed):
             continue
-        for match in by_kind.finditer(text, start, end):
+        for match in re.compile(by_kind).finditer(text, start, end):
             yield match.start(), match.end(), names[match.lastindex or 0]
     yield from reversed(payloads)
 

@@ -63,6 +63,20 @@ class Words:
             matches.sort(key=lambda match: (match[1], match[2]))
         return matches
 
+    def find_round(self, data: bytes, spans: Iterable[tuple[int, int]], before: int, after: int) -> list[Match]:
+        """Those in and round some spans, which are in order. Spans that lie close are searched in one go."""
+        regions: list[list[int]] = []
+        for start, end in spans:
+            if regions and start - before <= regions[-1][1]:
+                regions[-1][1] = end + after
+            else:
+                regions.append([max(start - before, 0), end + after])
+        return [
+            (index, low + start, low + end)
+            for low, high in regions
+            for index, start, end in self.find_all(data[low:high])
+        ]
+
     def find_longest(self, data: bytes) -> list[Match]:
         """In order. Of those that overlap, the first to start stands, and then the longest."""
         return _apart(sorted(self._matches(data), key=lambda match: (match[1], -match[2], match[0])))
@@ -149,7 +163,10 @@ class Shortcut:
 
 
 def _has_paid(spent: int, cost_of_compiling: int) -> bool:
-    return spent > cost_of_compiling + (0 if "hyperscan" in sys.modules else _COST_OF_IMPORTING)
+    if "hyperscan" in sys.modules:
+        # Much text has come already, so more is likely to.
+        return spent > cost_of_compiling // 4
+    return spent > cost_of_compiling + _COST_OF_IMPORTING
 
 
 def _compiled(patterns: Sequence[bytes], *, literal: bool = False, caseless: bool = False) -> Database:

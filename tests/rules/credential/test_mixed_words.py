@@ -3,7 +3,7 @@ from unittest import mock
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gatepost.rules.credential.secrets.mixed_words import MIXING, long_mixed_words
+from gatepost.rules.credential.secrets.mixed_words import MIXING, has_any_mixed_word, has_mixed_word, long_mixed_words
 
 PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+%", b" ", b".", b"\n", b"\xe9", b"\0"]
 
@@ -17,3 +17,8 @@ def test_the_shortcut_hides_no_word(data):
     with mock.patch.object(MIXING, "ends", return_value=None):
         expected = long_mixed_words(data)
     assert long_mixed_words(data) == expected
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map(b"".join))
+def test_the_quick_look_at_a_path_hides_no_word(path):
+    assert has_any_mixed_word(path) == (has_mixed_word(path) or bool(long_mixed_words(path)))

@@ -1,11 +1,11 @@
-"""Secret values that a change adds, in a file or in its name."""
+"""Secret values that a change adds to a file."""
 
 from __future__ import annotations
 
 from gatepost.known.credential_paths import holds_credentials, is_template
 from gatepost.model.change import Change, Excerpt
 from gatepost.rules.credential.secrets.finder import Finder
-from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY, TOKEN
+from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY
 from gatepost.rules.credential.triggers import needs_whole_file
 
 TYPE_CHECKING = False
@@ -28,10 +28,8 @@ def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) ->
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
-    """What no keyword in the added lines leads to: a new file's path, base64, most formats, and the file as a whole."""
+    """What no keyword in the added lines leads to: base64, most formats, and the file as a whole."""
     finder = _finder(change, context)
-    if not change.parents:
-        yield from _tokens_in_path(change.path, context)
     for excerpt in change.excerpts:
         if finder.finds_without_keywords(excerpt.data) and not finder.finds_by_keywords(excerpt.data):
             yield from _report(change, excerpt, finder.find(excerpt.data), finder)
@@ -68,13 +66,6 @@ def _only_in_whole_file(change: Change, excerpt: Excerpt, finder: Finder) -> Ite
             yield secret
 
 
-def _tokens_in_path(path: str, context: Context) -> Iterator[Finding]:
-    """A mistyped redirection leaves such a file."""
-    for secret in Finder(team_formats=context.token_formats).find(path.encode(errors="replace")):
-        if secret.kind == TOKEN:
-            yield _finding([secret], f"{secret.label} is in the path", path, None)
-
-
 def _holds_real_credentials(change: Change) -> bool:
     is_manifest = change.name.endswith((".yml", ".yaml")) and b"\nkind: Secret\n" in b"\n" + change.excerpts[0].whole
     return (is_manifest or holds_credentials(change.path)) and not _illustrates(change.path)
@@ -108,10 +99,10 @@ def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret], finder:
         group = [secret] if index < _MOST_FINDINGS else ordered[index - 1 :]
         more = f", and {len(group) - 1} more secrets follow" if len(group) > 1 else ""
         line = None if excerpt.binary else excerpt.line_at(secret.start)
-        yield _finding(group, f"{secret.label} is added{more}", change.path, line)
+        yield secret_finding(group, f"{secret.label} is added{more}", change.path, line)
 
 
-def _finding(secrets: list[Secret], message: str, path: str, line: int | None) -> Finding:
+def secret_finding(secrets: list[Secret], message: str, path: str, line: int | None) -> Finding:
     from gatepost.model.gain import Gain, Kind
     from gatepost.rules.credential.texts import BY_KIND
 

@@ -67,7 +67,7 @@ def _find_references(data: bytes, hits: list[Hit], *, in_shell: bool) -> list[Re
         elif keyword in ENVIRONMENT:
             found += find_reads(data, keyword, at)
         elif keyword in STORE_PARTS:
-            found.append(find_store(data, keyword, at, in_shell=in_shell))
+            found.append(find_store(data, STORE_PARTS[keyword], at, in_shell=in_shell))
         elif keyword in SHELL_DUMPS:
             found.append(find_shell_dump(data, keyword, at, in_shell=in_shell))
         else:

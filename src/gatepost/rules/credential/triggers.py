@@ -6,7 +6,7 @@ from gatepost.known.credential_paths import KEY_STORE_SUFFIXES, is_secret_store
 from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.reads.keywords import KEYWORDS as REFERENCE_KEYWORDS
 from gatepost.rules.credential.secrets.keywords import KEYWORDS as SECRET_KEYWORDS
-from gatepost.rules.credential.secrets.mixed_words import has_mixed_word, long_mixed_words
+from gatepost.rules.credential.secrets.mixed_words import has_any_mixed_word, has_mixed_word, long_mixed_words
 from gatepost.rules.trigger import SECRET, Trigger
 
 TYPE_CHECKING = False
@@ -54,8 +54,6 @@ def _adds_lone_value(data: bytes) -> bool:
 
 
 def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
-    if not change.parents and _may_hold_token(change.path.encode(errors="replace"), context):
-        return True
     for excerpt in change.excerpts:
         if needs_whole_file(change, excerpt) or _has_team_prefix(excerpt.data, context):
             return True
@@ -71,15 +69,20 @@ def _may_hold_secret_without_keyword(change: Change, context: Context) -> bool:
     return False
 
 
-def _may_hold_token(path: bytes, context: Context) -> bool:
-    return _has_team_prefix(path, context) or bool(long_mixed_words(path)) or has_mixed_word(path)
+def _may_name_token(change: Change, context: Context) -> bool:
+    if change.parents:
+        return False
+    path = change.path.encode(errors="replace")
+    return _has_team_prefix(path, context) or has_any_mixed_word(path)
 
 
 def _has_team_prefix(data: bytes, context: Context) -> bool:
-    return any(token_format.marks[0].encode() in data for token_format in context.token_formats)
+    formats = context.token_formats
+    return bool(formats) and any(token_format.marks[0].encode() in data for token_format in formats)
 
 
 TRIGGERS: tuple[Trigger, ...] = (
+    Trigger("credential.tokens_in_paths", scope=SECRET, when=_may_name_token),
     Trigger("credential.added_secrets", scope=SECRET, keywords=SECRET_KEYWORDS, when=_may_hold_secret_without_keyword),
     Trigger(
         "credential.key_files",

@@ -77,7 +77,8 @@ def _is_text(change: Change, excerpt: Excerpt) -> bool:
         # `.ts` is also a video format, and an installer may have an archive after its script.
         return not excerpt.binary or _is_mostly_utf8(excerpt.whole)
     if excerpt.binary:
-        return excerpt.whole.count(0) < 3 and not _stray_bytes(excerpt.whole)
+        # The start of a picture is enough to tell.
+        return excerpt.whole.count(0, 0, 4096) < 3 and excerpt.whole.count(0) < 3 and not _stray_bytes(excerpt.whole)
     return extension(change.path) not in _NOT_TEXT and _is_mostly_utf8(excerpt.whole)
 
 

@@ -26,7 +26,7 @@ def _has_wide_gap(change: Change, context: Context) -> bool:
 
 
 def _may_have_look_alikes(change: Change, context: Context) -> bool:
-    added = change.excerpts[0].data if change.new else b""
+    added = change.excerpts[0].data if change.new and not change.excerpts[0].binary else b""
     return not added.isascii() and any(lead in added for lead in _GREEK_AND_CYRILLIC)
 
 

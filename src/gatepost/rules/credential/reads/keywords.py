@@ -10,9 +10,13 @@ _COMMON_PARTS = frozenset(
         *("gh", "auth.json", "keyrings"),
     )
 )
-STORE_PARTS = frozenset(
+_STORE_PARTS = frozenset(
     next((part for part in store.split("/") if part not in _COMMON_PARTS), store) for store in (*STORES, *HOME_STORES)
 ) | {"/environ", "gh/hosts", 'gh", "hosts', "gh', 'hosts", 'gh" / "hosts'}
+# Each keyword with its part. One such as `tea` is in many words, so it comes with what parts it from the next.
+STORE_PARTS = {
+    part + end: part for part in _STORE_PARTS for end in ("/\\\"'" if len(part) <= 3 and part.isalpha() else ("",))
+}
 
 _KEYCHAIN = "reads the keychain"
 # Commands, with their words parted by spaces, and calls.

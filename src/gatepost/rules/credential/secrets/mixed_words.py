@@ -18,6 +18,7 @@ _CLASSES = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 26 + b"A" * 26 + b"0" * 10
 _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6))
 # One byte is far quicker to find than a string.
 _DIGIT, _CAPITAL = b"0A"
+_ALL_BUT_MIXERS = bytes(range(256)).translate(None, LETTERS_AND_DIGITS[26:])
 _SIGNS = b"!#$%&(|(?!))*+,-./:;<=>?@[\\]^_{|}~"
 
 
@@ -64,6 +65,11 @@ def has_mixed_word(text: bytes) -> bool:
     elif _CAPITAL not in shape or (b"aAA" not in shape and b"aAaA" not in shape):
         return False
     return any(len(word) >= 5 and _changes(word) * 6 >= len(word) for word in shape.split())
+
+
+def has_any_mixed_word(text: bytes) -> bool:
+    """Of either kind. Most paths have neither digit nor capital."""
+    return bool(text.translate(None, _ALL_BUT_MIXERS)) and (has_mixed_word(text) or bool(long_mixed_words(text)))
 
 
 def may_hold_password(line: bytes) -> bool:

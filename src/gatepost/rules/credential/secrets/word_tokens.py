@@ -28,19 +28,15 @@ _BEFORE, _AFTER = 80, 16
 
 
 def find_word_tokens(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:
-    searched = done = 0
-    for start, end in words:
-        low = max(start - _BEFORE, searched, 0)
-        matches = _WORDS.find(data[low : end + _AFTER], overlapping=True)
-        searched = end
-        if not matches:
-            continue
+    done = 0
+    # Of the marks that start at one place, the longest is the most exact.
+    for index, at, _ in sorted(
+        _WORDS.find_round(data, words, _BEFORE, _AFTER), key=lambda match: (match[1], -match[2])
+    ):
         from gatepost.rules.credential.secrets.tokens import find_token
 
-        # Of the marks that start at one place, the longest is the most exact.
-        for index, offset, _ in sorted(matches, key=lambda match: (match[1], -match[2])):
-            mark, at = _MARKS[index], low + offset
-            secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
-            if secret and not secret.is_by_chance:
-                done = secret.end
-                yield secret
+        mark = _MARKS[index]
+        secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
+        if secret and not secret.is_by_chance:
+            done = secret.end
+            yield secret
