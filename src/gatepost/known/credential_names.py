@@ -67,6 +67,7 @@ _BESIDE = frozenset(
 _SHORT_PASSWORD_NAMES = frozenset(
     ("pass", "pwd", "pw", "requirepass", "masterauth", "bindpw", "rootpw", "dbpass", "storepass", "keypass")
 )
+_OWNERS = frozenset(("admin", "root", "bot", "db", "mysql", "postgres", "mongo", "mail", "aws", "azure", "stripe"))
 _WHOLE_NAMES = frozenset(("aws_access_key_id", "_auth", "pgpass", "sshpass", "docker_auth_config"))
 
 
@@ -90,6 +91,19 @@ def may_name_a_key(name: str) -> bool:
     if len(words) < 2 or words[-1] not in _LIKE_KEY or words[0] in _NOT_THE_VALUE or not _PUBLIC.isdisjoint(words):
         return False
     return len(words[-2]) > 2 and words[-2] not in OPENS_NOTHING and words[-2].removesuffix("s") not in OPENS_NOTHING
+
+
+def names_key_then_owner(name: str) -> bool:
+    """True for `API_KEY_ACME`, `token_github` or `passwordAdmin`. Only a very random value makes it count."""
+    from gatepost.known.key_owners import OPENS_NOTHING, VENDORS
+
+    *kind, owner = split_words(name.rpartition(".")[2]) or [""]
+    if kind == ["key"]:
+        return owner in VENDORS
+    if not is_credential_name("_".join(kind)) or names_no_secret(name):
+        return False
+    is_api_key = "".join(kind).endswith("apikey") and owner not in OPENS_NOTHING and len(owner) > 3
+    return is_api_key or owner in VENDORS or owner in _OWNERS
 
 
 def may_name_a_password(name: str) -> bool:

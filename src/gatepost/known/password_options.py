@@ -20,6 +20,8 @@ PASSWORD_AFTER_WORD = {"mysqladmin": "password", "mariadb-admin": "password", "r
 SLASHED_LOGINS = ("sqlplus", "sqlldr", "expdp", "impdp", "rman")
 # With these, what `echo` pipes in is a credential.
 READS_FROM_INPUT = ("sudo -s", "--password-stdin", "--with-token", "chpasswd", "passwd --stdin", "vault login -")
+# These are often run from a list of arguments, as in `["mysql", "-pX"]`. Each adds two keywords to every commit's.
+RUN_FROM_LISTS = ("mysql", "mysqldump", "mysqladmin", "mariadb", "mongosh", "redis-cli", "sqlcmd", "sshpass", "curl")
 # In SQL a quoted password follows these.
 SQL_LEAD_INS = ("identified by ", "password ")
 

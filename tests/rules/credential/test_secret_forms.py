@@ -114,6 +114,33 @@ FOUND = [
     ("a.sh", "vault login @@"),
     ("a.sh", "export BUNDLE_GEMS__ACME__DEV=me:@@"),
     ("a.txt", '"BOT_TOKEN=4417:@@\\nMODE=1"'),
+    ("a.py", 'user, password = "me", "@@"'),
+    ("a.js", 'const [password, user] = ["@@", "me"];'),
+    ("a.sh", "echo me:@@ | sudo chpasswd"),
+    ("a.sh", 'chpasswd <<< "root:@@"'),
+    ("a.sh", "echo @@ | sudo -S true"),
+    ("a.sh", "sqlplus me/@@@db"),
+    ("a.py", 'run(["mysql", "-u", user, "-p@@"])'),
+    ("a.py", "run([\n    'docker', 'login', '-u',\n    'me',\n    '-p',\n    '@@',\n])"),
+    ("a.yml", 'test: ["CMD", "mysqladmin", "ping", "-p@@"]'),
+    ("a.yml", "tokens:\n  billing: none\n  payments: @@\n"),
+    ("a.json", json.dumps({"api_keys": {"live": {"payments": "@@"}}}, indent=2)),
+    ("a.toml", '[passwords]\nalice = "@@"'),
+    ("a.yml", "datadog:\n  site: eu\n  key: @@\n"),
+    ("a.py", 'API_KEY_ZORBL = "@@"'),
+    ("a.js", 'const passwordAdmin = "@@";'),
+    ("a.py", 'key = "@@"  # for Shodan'),
+    ("a.py", "api = shodan.Shodan('@@')"),
+    ("a.go", 'c := datadog.NewClient("@@")'),
+    ("a.py", 'googlemaps.Client(key="@@")'),
+    ("a.py", 'tweepy.OAuthHandler(app_id, "@@")'),
+    ("a.js", 'bot.login("@@");'),
+    ("a.js", 'connect("zorbl_secret_@@");'),
+    ("a.sh", "MAILJET=@@"),
+    ("a.sh", "curl https://app.azurewebsites.net/f?code=@@"),
+    ("a.sh", "git clone https://@@:x-oauth-basic@github.com/a/b"),
+    ("a.sh", "mvn verify -Dsonar.login=@@"),
+    ("notes.txt", "The API key for production is @@"),
     ("a.py", 'token = "test-123-@@"'),
     ("a.md", "https://example.com/a.png?token=@@"),
     ("notes.txt", "my token is @@"),
@@ -167,6 +194,16 @@ PASSING = [
     ("a.txt", f"signed with gpg key {noise(40, HEX).upper()}"),
     ("a.txt", "https://example.com/sheet?key=@@"),
     ("a.txt", "key file: @@.json"),
+    ("a.py", 'password, build = None, "@@"'),
+    ("a.py", 'connect(user, password, build = "@@")'),
+    ("a.py", 'run(["mysql", "-p", "@@"]); run(["docker", "run", "-p", "8080:80", "@@"])'),
+    ("a.sh", 'echo "me:$PASSWORD2x" | chpasswd'),
+    ("a.yml", "tokens:\n  id: @@\n  usdc:\n    address: @@\nbuild: @@\n"),
+    ("a.yml", "js-tokens:\n  shasum: @@\nkeys:\n  n: @@\ncache:\n  key: @@\n"),
+    ("a.py", 'api_key_id = "@@"\npassword_salt = "@@"\nkey = "@@"  # of the cache'),
+    ("a.js", 'mixpanel.init("@@"); new OAuthClient("@@"); getClient("@@");'),
+    ("a.js", 'load("cache_key_@@"); x = { id: "zorbl_token_@@" };'),
+    ("a.js", 'dsn = "https://@@@errors.example.com/1"'),
     ("a.py", 'token = "sk_invalid_key_1234567890"'),
     ("a.py", 'api_key = "sync-engine-test-key-0123456789"'),
     ("a.py", 'header = "Bearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.payload.signature"'),
@@ -219,6 +256,16 @@ def test_most_generated_passwords_are_found_without_quotes(suffix, line):
     alphabet = ALNUM + "!#$%&()*+,-./:;<=>?@[]^_{|}~"
     files = {f"{seed}.{suffix}": line + noise(16, alphabet, seed) for seed in range(300)}
     assert len(secrets(files)) >= 280
+
+
+@pytest.mark.parametrize("text", ['user, password = "me", "@@"', "echo me:@@ | chpasswd", '["mysql", "-p@@"]'])
+def test_a_short_password_away_from_its_name(text):
+    assert len(secrets({"a.txt": text.replace("@@", "k7" + "Xq9R2vBw4")})) == 1
+
+
+def test_a_name_in_an_argument_list_keeps_its_rule():
+    (finding,) = secrets({"a.py": f'run(["mysql", "--password={RANDOM}"])'})
+    assert finding.rule == "credential.value"
 
 
 @pytest.mark.parametrize("password", ["Winter!Harbor42", "Sunshine@2019"])

@@ -55,6 +55,8 @@ _OPERATOR = rb"""(?: :{1,3}= | [.+?]?= | => | \|\|=? | \?\?=? | \?: | <- | -> | 
 _CALL = rb"""(?: (?:new[ ]|&)? (?:\[\])? [\w.:<>!]{0,60}+ [({\[] \s*+ )"""
 _ASSIGNED = rb"""(?x) \\?["'`]? [\])]? %s? [ \t]* %s \s{0,80}+ (?P<calls> %s{0,3} )
     (?P<earlier> (?: (?:\w{1,30}[ ]?[=:][ ]?)? %s , \s*+ ){0,4} ) (?P<keyword> \w{1,30}[ ]?[=:][ ]? )? %s"""
+_EARLIER_TARGETS = rb"""[ \t]*+(?:(?:const|let|var|val|local|my) )?[\[(]?(?:[$@]?[\w.]++, ?){0,4}[$@]?"""
+_UNPACKED = rb"""(?x) (?: ,[ ]?[$@]?[\w.]++ ){0,4} [\])]? [ ]:?=[ ] [\[(]? (?: %s ,[ ]? ){%d} %s"""
 _CALLED = rb"""(?x) [ ]?=?[ ]? \( \s* (?P<earlier> (?: %s , \s* ){0,2} ) %s{0,2} %s (?! \s*, )"""
 _FALLBACK = rb"""(?x) ["'] (?: , [ ]* (?:default[ ]?[=:][ ]?)?
     | \)[ ]*(?: \{ | \.(?:unwrap_or|orElse|getOrElse)\( )[ ]* ) %s"""
@@ -111,6 +113,8 @@ def _readings(data: bytes, name: str, start: int, end: int, path: str) -> Matche
         yield _match(_BEARER, data, end)
     if name.lower().endswith("authorization"):
         yield _match(_ANY_SCHEME, data, end)
+    if b"= " in line and b"," in line:
+        yield _unpacked(data, start, end)
     if line.endswith(b"(") or line.rstrip().endswith(b"=") or any(quote in line for quote in b"\"'`"):
         yield _assigned(data, end)
         if data.endswith((b'("', b"('"), 0, start):
@@ -142,6 +146,15 @@ def _assigned(data: bytes, end: int) -> re.Match[bytes] | None:
         return match if re.search(rb"(?i)get|env|fetch|config|setting", match["calls"]) else None
     is_index = re.search(rb"[\w\])]\[\s*\Z", match["calls"])
     return None if is_lookup or is_index else match
+
+
+def _unpacked(data: bytes, start: int, end: int) -> re.Match[bytes] | None:
+    """`user, password = "me", "x"`: the value that has the name's place."""
+    line_start = data[max(start - _LONGEST_NAME, 0) : start].rpartition(b"\n")[2]
+    earlier = re.fullmatch(_EARLIER_TARGETS, line_start)
+    if earlier is None:
+        return None
+    return _match(_UNPACKED % (_SIMPLE_ARGUMENT, line_start.count(b","), _LITERAL), data, end)
 
 
 def _called(data: bytes, name: str, end: int) -> Matches:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from gatepost.known.password_options import READS_FROM_INPUT
 from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.secrets import keywords
 from gatepost.rules.credential.secrets.mixed_words import has_mixed_word, long_mixed_words, may_hold_password
@@ -44,6 +45,7 @@ class Finder:
         tokens = [secret for secret in exact if secret.kind not in (NAMED_VALUE, URL_PASSWORD)]
         values = [secret for secret in exact if secret.kind in (NAMED_VALUE, URL_PASSWORD)]
         secrets = [*tokens, *team_tokens, *values, *_word_tokens(data, words), *loose, *_labelled_values(data, words)]
+        secrets.sort(key=lambda secret: secret.yields)
         return _with_rule_of_inner_token(_first_of_each(secrets), by_chance)
 
     def leads(self, data: bytes) -> list[int]:
@@ -148,7 +150,7 @@ def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
         return False
     rest = data[at + len(line) + 1 : at + _LONGEST_STATEMENT]
     following = rest.partition(b"\n")[0].strip()
-    if b" " not in following and has_mixed_word(following):
+    if b" " not in following and (has_mixed_word(following) or long_mixed_words(following)):
         return True
     if not opening.endswith(_BLOCK_OPENINGS) and opening:
         return False
@@ -180,10 +182,13 @@ def _find_exact(data: bytes, keyword: str, at: int) -> Secret | None:
 
 def _command_round(data: bytes, keyword: str, at: int, line: bytes) -> bytes:
     """As much as may hold the command's password."""
-    if keyword == "--password-stdin":
-        return data[max(at - _LONGEST_LINE, 0) : at].rpartition(b"\n")[2]
+    if keyword in READS_FROM_INPUT:
+        return data[max(at - _LONGEST_LINE, 0) : at].rpartition(b"\n")[2] + line
+    if keyword in keywords.LISTED_COMMANDS:
+        arguments = data[at : at + _LONGEST_STATEMENT].partition(b"]")[0]
+        return arguments if b'"-' in arguments or b"'-" in arguments else b""
     command = data[at : at + 2 * _LONGEST_STATEMENT] if line.endswith(b"\\") else line
-    return command if b" -" in command or b"\t-" in command or b"'" in command else b""
+    return command if b" -" in command or b"\t-" in command or b"'" in command or keyword == "sqlplus " else b""
 
 
 def _labelled_values(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:

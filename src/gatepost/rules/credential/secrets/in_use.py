@@ -232,13 +232,16 @@ def _is_not_code(value: bytes, *, is_quoted: bool) -> bool:
     return len(value) >= _SHORTEST_CHOSEN and b" " not in value and _has_letter_and_digit(value)
 
 
-def _in_pipe(data: bytes, start: int, _end: int) -> Spans:
-    """`echo X | sudo -S`."""
+def _in_pipe(data: bytes, start: int, end: int) -> Spans:
+    """`echo X | sudo -S`, and `echo USER:X | chpasswd`."""
+    read = _login if data.startswith(b"chpasswd", start) else _word
+    if (here := _match(rb" +<<< *", data, end)) and _is_literal(data[slice(*read(data, here.end()))]):
+        yield read(data, here.end())
     pipe = data.rfind(b"|", max(start - _LONGEST_NAME, 0), start)
     if pipe < 0 or b"\n" in data[pipe:start]:
         return
     if found := re.compile(_ECHO).search(data, max(pipe - _LONGEST_COMMAND, 0), pipe):
-        low, high = _word(data, found.start(1))
+        low, high = read(data, found.start(1))
         if _is_literal(data[low:high]):
             yield low, high
 

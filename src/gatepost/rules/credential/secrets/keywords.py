@@ -1,6 +1,6 @@
 """The keywords that lead to secret values. Every commit loads them, and pays for each hit."""
 
-from gatepost.known.password_options import AFTER_SUBCOMMANDS
+from gatepost.known.password_options import AFTER_SUBCOMMANDS, READS_FROM_INPUT, RUN_FROM_LISTS
 from gatepost.known.programs.index import WITH_PASSWORDS
 from gatepost.known.token_formats.by_keyword import TABLE
 from gatepost.known.token_formats.notation import rows_by_mark
@@ -32,7 +32,12 @@ WEAK_NAMES = frozenset(
     )
 )
 _TAKE_PASSWORDS = (*WITH_PASSWORDS.split(), *AFTER_SUBCOMMANDS)
-COMMANDS = frozenset((*(program + " " for program in _TAKE_PASSWORDS), "--password-stdin", "identified by "))
+LISTED_COMMANDS = frozenset(
+    (*(program + end for program in RUN_FROM_LISTS for end in ('",', "',")), 'login", "-', "login', '-")
+)
+COMMANDS = LISTED_COMMANDS.union(
+    (program + " " for program in _TAKE_PASSWORDS), READS_FROM_INPUT, ("identified by ", "sqlplus ", "lftp ")
+)
 # Go's MySQL driver and Oracle's JDBC driver put a password before a host, with no `://`.
 ADDRESSES = ("@tcp(", "jdbc:oracle:")
 KEYWORDS = (

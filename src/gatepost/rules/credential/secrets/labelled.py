@@ -12,22 +12,20 @@ from gatepost.known.credential_names import (
     is_credential_name,
     may_name_a_key,
     may_name_a_password,
+    names_key_then_owner,
     names_no_secret,
     split_words,
 )
 from gatepost.known.key_owners import GIVE_ONLY_KEYS, VENDORS
+from gatepost.rules.credential.secrets.far_labels import name_further_off, name_of_heading
 from gatepost.rules.credential.secrets.named_values import (
     MADE_UP_NAMES,
     is_meant_to_be_seen,
     is_no_credential,
     named_secret,
 )
-from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
+from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS, URL_PASSWORD, Secret
 from gatepost.rules.credential.secrets.values import is_placeholder, looks_random
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from gatepost.rules.credential.secrets.secret import Secret
 
 _REACH = 160
 _LONGEST_VALUE = 1024
@@ -42,38 +40,45 @@ _PLURALS = ("keys", "tokens", "secrets", "passwords")
 _DIGEST_LENGTHS = (40, 64)
 
 # These are compiled on first use.
-_FALLBACK = r"""(?:\bor|\|\||\?\?|\?:|[Bb]earer ["'] ?\+|default ?[=:]|useState\() ?["'`]\Z"""
-_NAME_BEFORE_FALLBACK = r"""(?<![\w-])([\w-]++)["']?(?: *[=:,]| string\b)"""
-_ANNOTATED = r"""\b(\w++): Annotated\[.*\] = ["']\Z"""
-_IN_A_COLLECTION = (
-    r"""(?i)\b(\w*(?:key|token|password))s["']? *[=:] *[\[{](?:[^\]}]*, *)?(?:["']?(\w+)["']?: *)?["']\Z"""
-)
-_IN_A_QUERY = r"""://[^\s"'?]*api[^\s"'?]*\?(?:[^\s"']*&)?(key|appid|auth)=\Z"""
-_NAME_AFTER = r"""["'],? +(?:key=|name=|forHTTPHeaderField: )["']([\w.-]+)["']"""
-# What takes a secret without naming it.
-_TAKERS = r"""(?x) (?: (ConvertTo-SecureString) (?:[ ]-String)? [ ] | \b(vault|wandb)[ ]login[ ]
-    | \b(jwt)\.(?:sign|verify|encode|decode)\([\w.]+,[ ] | \b(nuget)[ ]push[ ].*[ ]-k[ ]
-    | \b(htpasswd)[ ]-\w*b\w*[ ]\S+[ ]\S+[ ] | \b(IDENTIFIED)[ ]WITH[ ]\w+[ ]BY[ ]
-    | \b(curl)[ ].*(?:-u|--user)[ ]"[^"]*": ) ["']? \Z"""
+_AT_A_GIT_HOST = rb"(?::x-oauth-basic|:)?@(?:github|gitlab|bitbucket|git)\."
+_OWN_LABEL = r"""(?ix) ( [a-z0-9_.-]{0,30}? (?: secret | token | key | access | private | sk | pat ) ) [_.-]
+    (?: (?:live|prod)[_-] )? ( [a-z0-9]{24}[\w-]* | [0-9a-f]{8}-[0-9a-f-]{27} )"""
 
 
 def find_labelled_value(data: bytes, start: int, end: int) -> Secret | None:
     """A long mixed word lies from `start` to `end`."""
+    if data.startswith(b"://", start - 1) and re.compile(_AT_A_GIT_HOST).match(data, end):
+        user = data[start + 2 : end]
+        is_token = user.isalnum() and looks_random(user.decode()) and not is_placeholder(user.decode())
+        return Secret(URL_PASSWORD, "Token in a git URL", start + 2, end, user, generated=False) if is_token else None
     start, end = _whole_value(data, start, end)
     raw = data[start:end]
     if len(raw) > _LONGEST_VALUE or data.startswith(_NO_ENDS, end) or raw.startswith((b"/", b"-", b".")):
         return None
     lead = _lead(data, start)
-    name = _name_before(lead, raw) or _name_further_off(lead, data[end : end + _REACH].decode("ascii", "replace"))
+    after = data[end : end + _REACH].decode("ascii", "replace")
+    name = _name_before(lead, raw) or name_further_off(lead, after) or name_of_heading(data, start)
+    value = raw.decode()
+    if not name:
+        name, value = _own_label(value, lead)
     if not name or not MADE_UP_NAMES.isdisjoint(split_words(name)) or is_meant_to_be_seen(name, raw, data, start):
         return None
-    value = raw.decode()
     if is_no_credential(name, value) or is_placeholder(value) or not looks_random(value) or _is_file_or_host(value):
         return None
     secret = named_secret(name, raw, start)
     # In a test or a manual only a plain name and a string are sure enough.
-    secret.generated = lead.endswith(_QUOTES) and is_credential_name(name) and " " not in name
+    secret.generated = lead.endswith(_QUOTES) and is_credential_name(name) and " " not in name and name in lead
     return secret
+
+
+def _own_label(value: str, lead: str) -> tuple[str, str]:
+    """Many services that no table has start their keys with what they are, as in `acme_secret_x` or `acme_sk_x`."""
+    found = re.fullmatch(_OWN_LABEL, value)
+    # As the value of `id` or `file`, it is the name of one.
+    if found is None or names_no_secret(lead.rpartition(",")[2]) or is_no_credential("", value):
+        return "", value
+    is_telling = is_credential_name(found[1]) or split_words(found[1])[-1] == "sk"
+    return (found[1], found[2]) if is_telling else ("", value)
 
 
 def _whole_value(data: bytes, start: int, end: int) -> tuple[int, int]:
@@ -102,7 +107,7 @@ def _lead(data: bytes, start: int) -> str:
 def _name_before(lead: str, value: bytes) -> str:
     """The name, or the last words of a note, if nothing but punctuation parts it from the value."""
     # Perl's `q{`, T-SQL's `N'` and "the token is".
-    label = re.sub(r"(?:\bq\{|\bN'| is:? ['\"`]?)\Z", " ", lead).rstrip(_BETWEEN)
+    label = re.sub(r"(?:\bq\{|\bN'|(?: for \w+)? is:? ['\"`]?)\Z", " ", lead).rstrip(_BETWEEN)
     gap = lead[len(label) :]
     name = label[len(label.rstrip(_NAME)) :]
     is_lookup = gap.startswith("[") or (gap.startswith("(") and name.lower() not in GIVE_ONLY_KEYS)
@@ -121,29 +126,14 @@ def _telling_name(name: str, phrase: str, value: bytes, *, is_assigned: bool) ->
         return "" if is_digest else name
     singular = phrase[:-1] if phrase.lower().endswith(_PLURALS) else phrase
     # "gpg key" and a fingerprint name a key, and "secrets:" opens a list of names.
-    if (is_digest and not is_assigned and "key" in name.lower()) or name == "secrets":
+    is_fingerprint = is_digest and not is_assigned and "key" in name.lower() and "api" not in phrase.lower()
+    if (is_fingerprint and VENDORS.isdisjoint(split_words(phrase)[-2:])) or name == "secrets":
         return ""
     if is_credential_name(name) or (may_name_a_password(name) and (is_assigned or len(name) > len("pass"))):
         return name
+    if is_assigned and names_key_then_owner(name):
+        return name
     return phrase if is_credential_name(singular) or (is_assigned and may_name_a_key(phrase)) else ""
-
-
-def _name_further_off(lead: str, after: str) -> str:
-    if found := re.search(_IN_A_QUERY, lead) or re.search(_TAKERS, lead):
-        return found[found.lastindex or 0]
-    if re.search(r"""[(,] ?key=["']\Z""", lead):
-        return next((word for word in re.findall(r"\w+", lead) if word.lower() in VENDORS), "")
-    return next(filter(is_credential_name, _names_in_statement(lead, after)), "")
-
-
-def _names_in_statement(lead: str, after: str) -> list[str]:
-    if re.search(_FALLBACK, lead):
-        return re.findall(_NAME_BEFORE_FALLBACK, lead)
-    if lead.endswith(('value="', 'Value("')) and (found := re.match(_NAME_AFTER, after)):
-        return [found[1]]
-    if found := re.search(_IN_A_COLLECTION, lead):
-        return [] if names_no_secret(found[2] or "") else [found[1]]
-    return re.findall(_ANNOTATED, lead)
 
 
 def _is_file_or_host(value: str) -> bool:

@@ -21,3 +21,5 @@ class Secret:
         self.generated = generated
         # True for a token's shape in the middle of something else, which alone is no finding.
         self.is_by_chance = False
+        # True where any other reading of the value stands, since stored approvals are bound to that one.
+        self.yields = False
