@@ -39,7 +39,17 @@ def needs_whole_file(change: Change, excerpt: Excerpt) -> bool:
         return True
     if is_secret_store(change.path, excerpt.whole):
         return True
-    return bool(change.parents) and change.name.endswith(_NESTED) and _adds_lone_value(excerpt.data)
+    if not change.parents or not change.name.endswith((*_NESTED, ".toml")):
+        return False
+    return _adds_lone_value(excerpt.data) or _adds_under_heading(excerpt)
+
+
+def _adds_under_heading(excerpt: Excerpt) -> bool:
+    if len(excerpt.data) > _LONGEST_EDIT or not (words := long_mixed_words(excerpt.data)):
+        return False
+    from gatepost.rules.credential.secrets.near_labels import may_lie_under_heading
+
+    return any(may_lie_under_heading(excerpt.data, start, end, excerpt.whole) for start, end in words)
 
 
 def _adds_lone_value(data: bytes) -> bool:

@@ -17,6 +17,7 @@ from gatepost.known.credential_names import (
     split_words,
 )
 from gatepost.known.key_owners import GIVE_ONLY_KEYS, VENDORS
+from gatepost.parsers.base64_text import decode_whole
 from gatepost.rules.credential.secrets.far_labels import name_further_off, name_of_heading
 from gatepost.rules.credential.secrets.named_values import (
     MADE_UP_NAMES,
@@ -76,6 +77,9 @@ def _own_label(value: str, lead: str) -> tuple[str, str]:
     found = re.fullmatch(_OWN_LABEL, value)
     # As the value of `id` or `file`, it is the name of one.
     if found is None or names_no_secret(lead.rpartition(",")[2]) or is_no_credential("", value):
+        return "", value
+    # Encoded text is read apart.
+    if decode_whole(found[2].encode()):
         return "", value
     is_telling = is_credential_name(found[1]) or split_words(found[1])[-1] == "sk"
     return (found[1], found[2]) if is_telling else ("", value)

@@ -47,18 +47,30 @@ def _may_be_labelled(data: bytes, start: int, end: int) -> bool:
     elif lead.endswith((b'value="', b'Value("')):
         near += data[end : end + _REACH].partition(b"\n")[0].translate(_ONLY_WORDS)
     words = near.decode()
-    last = words.split()[-3:]
-    if any(map(words.__contains__, _STEMS)) or not GIVE_ONLY_KEYS.isdisjoint(last):
+    if any(map(words.__contains__, _STEMS)) or not GIVE_ONLY_KEYS.isdisjoint(words.split()[-3:]):
         return True
     if data.startswith(b"//", start):
         return data.startswith((b"@", b":@", b":x-"), end)
     head = data[start : start + _LONGEST_OWN_LABEL].lower()
     if b"/" not in head and any(map(head.__contains__, _OWN_LABELS)):
         return True
-    is_field = lead.rstrip(b" \"'").endswith((b":", b"=")) and NO_SECRET_FIELDS.isdisjoint(last)
-    return is_field and has_heading(data[max(start - HEADING_REACH, 0) : start])
+    return _is_field(lead) and _has_heading(data, start)
 
 
-def has_heading(text: bytes) -> bool:
-    """Whether a map of credentials may start in this text."""
-    return any(map(text.lower().__contains__, _HEADINGS))
+def may_lie_under_heading(added: bytes, start: int, end: int, whole: bytes) -> bool:
+    """Whether a long word in the lines that an edit adds may be a credential by a line above, which it leaves alone."""
+    lead = added[max(start - _REACH, 0) : start].rpartition(b"\n")[2]
+    if not _is_field(lead):
+        return False
+    return lead.strip(b" \"':=") == b"key" or _has_heading(whole, whole.find(added[start:end]))
+
+
+def _is_field(lead: bytes) -> bool:
+    opening = lead.rstrip(b" \"'")
+    name = opening[:-1].strip(b" \t\"'")
+    is_one_word = not name.translate(None, LETTERS_AND_DIGITS + b"_-.")
+    return opening.endswith((b":", b"=")) and is_one_word and name.lower().decode() not in NO_SECRET_FIELDS
+
+
+def _has_heading(data: bytes, start: int) -> bool:
+    return any(map(data[max(start - HEADING_REACH, 0) : start].lower().__contains__, _HEADINGS))
