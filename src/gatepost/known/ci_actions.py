@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from gatepost.parsers.globs import fits_glob
 
 CHECKOUT = ("*/checkout",)
 UPLOADS_ARTIFACT = ("*/upload-artifact", "*/upload-artifact/merge", "*/upload-pages-artifact")
@@ -100,8 +102,7 @@ EVERYDAY_INPUTS = {
 }
 
 
-@dataclass(frozen=True)
-class AgentAction:
+class AgentAction(NamedTuple):
     """An action that runs an AI agent."""
 
     agent: str
@@ -150,9 +151,10 @@ AGENT_CHECKS_OFF = (
 AGENT_SHELL_TOOLS = r"\bbash\b|run_shell_command|\bshell\(|workspace-write"
 
 
+@lru_cache(maxsize=4096)
 def is_one_of(name: str, patterns: tuple[str, ...]) -> bool:
-    return bool(name) and any(fnmatchcase(name, pattern) for pattern in patterns)
+    return bool(name) and any(fits_glob(name, pattern) for pattern in patterns)
 
 
 def is_listed(action: str, name: str, names_by_action: dict[str, tuple[str, ...]]) -> bool:
-    return any(fnmatchcase(action, pattern) and is_one_of(name, names) for pattern, names in names_by_action.items())
+    return any(fits_glob(action, pattern) and is_one_of(name, names) for pattern, names in names_by_action.items())

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 # A string literal may hold `}}`.
 _TEMPLATE = re.compile(r"\$\{\{((?:'[^']*+'|[^'}$]++|\}(?!\})|\$(?!\{\{)|(?!))*+)\}\}")
@@ -21,8 +21,7 @@ _MAX_TOKENS = 2000
 _MAX_DEPTH = 50
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """`kind` is `literal`, `path`, `call`, `field`, `!` or a binary operator. All text is in lower case."""
 
     kind: str

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from posixpath import normpath
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatepost.parsers.values import at, items, strings, table, without
 from gatepost.parsers.workflow.expressions import Node, whole_expression
@@ -19,8 +18,7 @@ HOSTED_RUNNER = re.compile(r"(?i)(?:ubuntu|windows|macos)-(?:latest|slim|[\d.]+)
 _POSIX_SHELLS = ("bash", "sh", "zsh")
 
 
-@dataclass
-class Step:
+class Step(NamedTuple):
     fields: dict[str, Any]
     # Its own, or the default of its job.
     shell: str
@@ -28,7 +26,8 @@ class Step:
     @property
     def action(self) -> str:
         """In lower case, without its version or its forge's address."""
-        return re.sub(r"^https?://[^/]+/", "", str(self.fields.get("uses", "")).partition("@")[0].lower())
+        source = str(self.fields.get("uses", "")).partition("@")[0].lower()
+        return re.sub(r"^https?://[^/]+/", "", source) if "://" in source else source
 
     @property
     def inputs(self) -> dict[str, Any]:
@@ -48,13 +47,13 @@ class Step:
         return str(self.fields.get("name") or self.fields.get("id") or self.action or "".join(self.script.split()[:1]))
 
 
-@dataclass(eq=False)
 class Job:
     """An action is one job with no name."""
 
-    name: str
-    own: dict[str, Any]
-    workflow: dict[str, Any]
+    def __init__(self, name: str, own: dict[str, Any], workflow: dict[str, Any]) -> None:
+        self.name = name
+        self.own = own
+        self.workflow = workflow
 
     @cached_property
     def fields(self) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
 from gatepost.parsers.documents import DocumentError, Stream
@@ -18,14 +17,14 @@ _MAX_NESTING = 12
 _MAX_REFERENCES = 20_000
 
 
-@dataclass
 class Job:
-    name: str
-    fields: dict[str, Any]
-    # The templates that it is made of.
-    parts: set[str] = field(default_factory=set)
-    # False where a part of it is in a file of another project.
-    is_whole: bool = True
+    def __init__(self, name: str, fields: dict[str, Any]) -> None:
+        self.name = name
+        self.fields = fields
+        # The templates that it is made of.
+        self.parts: set[str] = set()
+        # False where a part of it is in a file of another project.
+        self.is_whole = True
 
     @property
     def scripts(self) -> list[str]:

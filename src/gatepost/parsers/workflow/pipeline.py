@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.powers import Power
@@ -15,8 +14,7 @@ from gatepost.text import short
 Place = tuple[str | int, ...]
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """Code from elsewhere: an action, a reusable workflow, a component."""
 
     noun: str
@@ -29,16 +27,16 @@ class Use:
         return firmness(self.ref)
 
 
-@dataclass
 class Part:
     """A job, a trigger's filters, or with no name what holds for the whole file."""
 
-    job: str = ""
-    powers: list[Power] = field(default_factory=list)
-    uses: dict[Place, Use] = field(default_factory=dict)
-    shell_scripts: list[str] = field(default_factory=list)
-    # Of every script, in whatever language.
-    script_lines: set[str] = field(default_factory=set)
+    def __init__(self, job: str = "") -> None:
+        self.job = job
+        self.powers: list[Power] = []
+        self.uses: dict[Place, Use] = {}
+        self.shell_scripts: list[str] = []
+        # Of every script, in whatever language.
+        self.script_lines: set[str] = set()
 
     def grant(self, kind: Kind, subject: object = "", wording: str = "") -> None:
         self.powers.append(Power(self._gain(kind, subject, wording)))
@@ -67,12 +65,12 @@ class Part:
         return Gain(kind, short(str(subject)), wording, job=self.job)
 
 
-@dataclass
 class Pipeline:
-    file: Part = field(default_factory=Part)
-    jobs: dict[str, Part] = field(default_factory=dict)
-    # By event: the branches, tags and paths for which it starts the workflow.
-    filters: dict[str, Part] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.file = Part()
+        self.jobs: dict[str, Part] = {}
+        # By event: the branches, tags and paths for which it starts the workflow.
+        self.filters: dict[str, Part] = {}
 
     def add_job(self, name: str) -> Part:
         job = self.jobs.setdefault(name, Part(short(name)))

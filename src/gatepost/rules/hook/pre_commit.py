@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gatepost import __version__
 from gatepost.model.change import Change
@@ -30,8 +29,7 @@ _PINNED = re.compile(r"(@?[\w./\[\],-]{1,200}(?:==|@))(v?\d[\w.+-]{0,60})")
 _MATCHES_ALL = ("", ".", ".*", ".+", "^", "$")
 
 
-@dataclass(frozen=True)
-class _Move:
+class _Move(NamedTuple):
     """A source that a hook uses, from one version to another."""
 
     source: str

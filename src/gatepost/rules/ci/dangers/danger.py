@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from gatepost.known.ci_actions import AGENT_CHECKS_OFF, AGENT_SHELL_TOOLS
 from gatepost.model.context import Context
@@ -33,8 +33,7 @@ _FIXES = {
 }
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     """Where a danger is."""
 
     job: str
@@ -47,8 +46,7 @@ class Site:
     anchor: str = ""
 
 
-@dataclass(frozen=True)
-class Danger:
+class Danger(NamedTuple):
     """Two with the same gain are the same danger, and it is new again when it has more at stake."""
 
     gain: Gain
@@ -77,7 +75,7 @@ def leaks(sink: Sink, site: Site, context: Context) -> Iterator[Danger]:
         yield from secrets_exposed(sink.marks, "log" if sink.use is Use.PRINTED else "post", site)
 
 
-def secrets_sent(marks: set[Mark], urls: list[Url], site: Site, context: Context) -> Iterator[Danger]:
+def secrets_sent(marks: set[Mark], urls: Sequence[Url], site: Site, context: Context) -> Iterator[Danger]:
     sent = {name: _secret(name) for name in names_of(marks, Sort.SECRET)}
     sent = sent or dict.fromkeys(names_of(marks, Sort.PRIVATE), "{} is")
     for url in urls if sent else ():

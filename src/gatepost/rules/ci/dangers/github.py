@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from gatepost.model.command import resolve_path
 from gatepost.parsers.documents import DocumentError, canonical
+from gatepost.parsers.globs import fits_glob
 from gatepost.parsers.values import at, strings, table
 from gatepost.parsers.workflow.expressions import fill, literals, parse_expression, results
 from gatepost.parsers.workflow.github_jobs import Job, Step, events_of, lower_keys
@@ -31,17 +31,22 @@ _RIGHTS = Mark(Sort.ACTORS_RIGHTS)
 _SET_BY_A_STEP = r"\b(?:(?:steps|needs)\.[\w-]+\.outputs|env)\.[\w-]+"
 
 
-@dataclass
 class _Scope:
     """`values` are by context path. A path may be a glob."""
 
-    files: tuple[str, ...]
-    values: dict[str, str] = field(default_factory=dict)
-    # As the shell sees them.
-    variables: dict[str, str] = field(default_factory=dict)
-    conditions: tuple[Any, ...] = ()
-    # An earlier step or job would have failed for an actor who may not write.
-    is_vetted: bool = False
+    def __init__(self, files: tuple[str, ...]) -> None:
+        self.files = files
+        self.values: dict[str, str] = {}
+        # As the shell sees them.
+        self.variables: dict[str, str] = {}
+        self.conditions: tuple[Any, ...] = ()
+        # An earlier step or job would have failed for an actor who may not write.
+        self.is_vetted = False
+
+    def copy(self) -> _Scope:
+        other = _Scope(self.files)
+        vars(other).update(vars(self))
+        return other
 
     def filled(self, value: Any) -> str:
         return fill(value if isinstance(value, str) else " ".join(strings(value)) or str(value), self._expression)
@@ -53,7 +58,11 @@ class _Scope:
 
     def with_variables(self, variables: Any) -> _Scope:
         own = {name: self.filled(value) for name, value in table(variables).items()}
-        return replace(self, variables=self.variables | own) if own else self
+        if not own:
+            return self
+        inner = self.copy()
+        inner.variables = self.variables | own
+        return inner
 
     def _expression(self, text: str) -> str:
         node = parse_expression(text)
@@ -74,16 +83,22 @@ class _Scope:
             found = [value for key, value in self.values.items() if key.startswith(prefix) and _covers(key, path)]
         if found:
             return found[0][:_MAX_VALUE] if len(found) == 1 else as_text(marks_in("".join(found)))
-        if secret := secret_named(path):
-            return str(Mark(Sort.SECRET, secret))
-        marks = {Mark(Sort.STRANGERS_TEXT, path)} if carriers(path) else set()
-        if names_strangers_code(path):
-            marks.add(Mark(Sort.STRANGERS_CODE))
-        return FOLDERS.get(path) or as_text(marks)
+        return _from_the_forge(path)
+
+
+@lru_cache(maxsize=1024)
+def _from_the_forge(path: str) -> str:
+    """The value of a path that nothing in the workflow sets."""
+    if secret := secret_named(path):
+        return str(Mark(Sort.SECRET, secret))
+    marks = {Mark(Sort.STRANGERS_TEXT, path)} if carriers(path) else set()
+    if names_strangers_code(path):
+        marks.add(Mark(Sort.STRANGERS_CODE))
+    return FOLDERS.get(path) or as_text(marks)
 
 
 def _covers(key: str, path: str) -> bool:
-    return fnmatchcase(path, key) or fnmatchcase(key, path) or key.startswith(f"{path}.") or path.startswith(f"{key}.")
+    return fits_glob(path, key) or fits_glob(key, path) or key.startswith(f"{path}.") or path.startswith(f"{key}.")
 
 
 def dangers_in(path: str, tree: Tree) -> list[Danger]:
@@ -109,14 +124,11 @@ class _Walk:
             if runs_after_a_failure(job.own.get("if")):
                 waits_for = []
             inherited = [condition for each in waits_for for condition in each.conditions]
-            start = replace(
-                scope,
-                values=scope.values | {f"needs.{key}": value for key, value in outputs.items()},
-                conditions=tuple(
-                    {str(each): each for each in (*scope.conditions, *inherited, job.own.get("if"))}.values()
-                ),
-                is_vetted=scope.is_vetted or any(each.is_vetted for each in waits_for),
-            )
+            conditions = {str(each): each for each in (*scope.conditions, *inherited, job.own.get("if"))}
+            start = scope.copy()
+            start.values = scope.values | {f"needs.{key}": value for key, value in outputs.items()}
+            start.conditions = tuple(conditions.values())
+            start.is_vetted = scope.is_vetted or any(each.is_vetted for each in waits_for)
             after[job.name] = self._job(job, start, self._exposure(path, job, caller), outputs)
         return outputs
 
@@ -157,7 +169,9 @@ class _Walk:
             self._steps += 1
             if self._steps > _MAX_STEPS:
                 raise DocumentError(f"it runs more than {_MAX_STEPS:,} steps")
-            here = replace(scope, variables=scope.variables | machine.variables).with_variables(step.fields.get("env"))
+            here = scope.copy()
+            here.variables = scope.variables | machine.variables
+            here = here.with_variables(step.fields.get("env"))
             here.conditions = (*scope.conditions, step.fields.get("if"))
             folder = step.fields.get("working-directory") or job.fields["defaults"].get("working-directory") or "."
             anchor = str(step.fields.get("name") or step.fields.get("uses") or step.script.partition("\n")[0])
@@ -197,8 +211,10 @@ class _Walk:
 
     def _entered(self, path: str, scope: _Scope, interface: dict[str, Any], given: Any) -> _Scope:
         defaults = {name: at(each, "default") for name, each in lower_keys(interface.get("inputs")).items()}
-        inputs = {f"inputs.{name}": scope.filled(value) for name, value in (defaults | lower_keys(given)).items()}
-        return replace(scope, files=(*scope.files, path), values=inputs)
+        inner = scope.copy()
+        inner.files = (*scope.files, path)
+        inner.values = {f"inputs.{name}": scope.filled(value) for name, value in (defaults | lower_keys(given)).items()}
+        return inner
 
 
 def _in_order(jobs: dict[str, Job]) -> Iterator[Job]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,15 +48,17 @@ _SET_BY_RUNNER = {
 _ANYONE = r"\*|\.login\b|github\.(?:triggering_)?actor"
 
 
-@dataclass
 class Exposure:
     """What is at stake in a job. `find_standing` is slow, so it waits until there is something to report."""
 
-    job: Job
-    events: dict[str, Any]
-    held: list[str]
-    find_standing: Callable[[], str]
-    tree: Tree
+    def __init__(
+        self, job: Job, events: dict[str, Any], held: list[str], find_standing: Callable[[], str], tree: Tree
+    ) -> None:
+        self.job = job
+        self.events = events
+        self.held = held
+        self.find_standing = find_standing
+        self.tree = tree
 
     @cached_property
     def is_privileged(self) -> bool:
@@ -68,19 +69,31 @@ class Exposure:
             yield Danger(Gain(Kind.ALL_SECRETS, "toJSON(secrets)", "every secret is read at once, with {}"), site)
 
 
-@dataclass
 class StepRun:
-    step: Step
-    site: Site
-    exposure: Exposure
-    machine: Machine
-    # Fills in expressions with marks.
-    fill: Callable[[Any], str]
-    variables: dict[str, str]
-    conditions: tuple[Any, ...]
-    is_vetted: bool
-    folder: str
-    outputs: dict[str, set[Mark]] = field(default_factory=dict)
+    def __init__(
+        self,
+        step: Step,
+        site: Site,
+        exposure: Exposure,
+        machine: Machine,
+        *,
+        fill: Callable[[Any], str],
+        variables: dict[str, str],
+        conditions: tuple[Any, ...],
+        is_vetted: bool,
+        folder: str,
+    ) -> None:
+        self.step = step
+        self.site = site
+        self.exposure = exposure
+        self.machine = machine
+        # Fills in expressions with marks.
+        self.fill = fill
+        self.variables = variables
+        self.conditions = conditions
+        self.is_vetted = is_vetted
+        self.folder = folder
+        self.outputs: dict[str, set[Mark]] = {}
 
     def dangers(self) -> list[Danger]:
         found = [*self.exposure.all_secrets(self.fill(self.step.fields), self.site)]
@@ -103,7 +116,7 @@ class StepRun:
             yield from self._sink(sink, self.site)
         for path, script in scripts_started(code, self.variables, self.machine, self.exposure.tree):
             self.outputs |= script.outputs
-            site = replace(self.site, files=(*self.site.files, path), text=self.exposure.tree.text(path))
+            site = self.site._replace(files=(*self.site.files, path), text=self.exposure.tree.text(path))
             for sink in (each for each in script.sinks if each.use is not Use.RUN_FROM_CHECKOUT):
                 yield from self._sink(sink, site)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from enum import Enum, auto
-from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from gatepost.model.command import resolve_path
+from gatepost.parsers.globs import fits_glob
 from gatepost.parsers.urls import Url
 from gatepost.rules.ci.dangers.marks import Mark, Sort
 from gatepost.rules.ci.runner import WORKSPACE
@@ -30,11 +31,10 @@ class Use(Enum):
     RUN_FROM_CHECKOUT = auto()
 
 
-@dataclass
-class Sink:
+class Sink(NamedTuple):
     use: Use
     marks: set[Mark]
-    urls: list[Url] = field(default_factory=list)
+    urls: Sequence[Url] = ()
     # The agent's name, and its command line.
     agent: str = ""
     arguments: str = ""
@@ -57,7 +57,7 @@ class Machine:
 
     def marks_below(self, path: str) -> set[Mark]:
         globs = (path, path.rstrip("/") + "/*", path.replace("**/", ""))
-        held = (marks for name, marks in self.files.items() if any(fnmatchcase(name, glob) for glob in globs))
+        held = (marks for name, marks in self.files.items() if any(fits_glob(name, glob) for glob in globs))
         return set().union(*held)
 
     def uploaded(self, patterns: list[str]) -> set[Mark]:

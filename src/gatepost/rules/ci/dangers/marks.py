@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from gatepost.parsers.urls import Url
 
@@ -28,8 +28,7 @@ class Sort(IntEnum):
     ACTORS_RIGHTS = 8
 
 
-@dataclass(frozen=True, order=True)
-class Mark:
+class Mark(NamedTuple):
     sort: Sort
     name: str = ""
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 
 from gatepost.known.ci_events import STRANGERS_CODE, STRANGERS_TEXT
+from gatepost.parsers.globs import fits_glob
 from gatepost.parsers.workflow.expressions import evaluate, parse_condition
 
 _OUR_NAME, _THEIR_NAME = "<owner>/<repository>", "<stranger>"
@@ -26,13 +26,13 @@ def carriers(path: str) -> frozenset[str]:
     return frozenset(
         event
         for field, events in STRANGERS_TEXT.items()
-        if fnmatchcase(below, field) or not below or field.startswith(f"{below}.") or fnmatchcase(field, below)
+        if fits_glob(below, field) or not below or field.startswith(f"{below}.") or fits_glob(field, below)
         for event in events
     )
 
 
 def names_strangers_code(path: str) -> bool:
-    return any(fnmatchcase(_below_github(path) or "", field) for field in STRANGERS_CODE)
+    return any(fits_glob(_below_github(path) or "", field) for field in STRANGERS_CODE)
 
 
 def admits(conditions: Iterable[object], event: str, text: str = "") -> bool:
