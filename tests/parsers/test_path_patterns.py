@@ -1,4 +1,8 @@
+from fnmatch import fnmatchcase
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gatepost.parsers.path_patterns import PathMatcher
 
@@ -23,3 +27,18 @@ from gatepost.parsers.path_patterns import PathMatcher
 def test_patterns(pattern, matches, misses):
     matcher = PathMatcher({"label": [pattern]})
     assert [path for path in matches + misses if matcher.labels(path) == ["label"]] == matches
+
+
+def names(letters):
+    return st.lists(st.text(letters, min_size=1, max_size=3), min_size=1, max_size=3)
+
+
+@given(names("ab.*"), st.booleans(), st.booleans(), st.lists(names("ab."), max_size=20))
+def test_no_way_of_filing_a_pattern_hides_a_match(parts, is_rooted, is_folder, paths):
+    matcher = PathMatcher({"label": [("/" if is_rooted else "") + "/".join(parts) + ("/" if is_folder else "")]})
+    filled = [part.replace("*", "a.b") for part in parts]
+    for path in [*paths, filled, [*filled, "a"], ["b", *filled]]:
+        runs = [(start, start + len(parts)) for start in ([0] if is_rooted else range(len(path)))]
+        fitting = [path[start:end] for start, end in runs if (end < len(path) if is_folder else end == len(path))]
+        expected = any(all(map(fnmatchcase, run, parts)) for run in fitting)
+        assert bool(matcher.labels("/".join(path))) == expected

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     import re
     from collections.abc import Callable, Iterable, Mapping
 
-    # Text that the name of every match holds, the pattern, and its label.
-    Entry = tuple[str, str, str]
+    # A pattern's number, texts that the folder and the name of every match hold, the pattern, and its label.
+    Entry = tuple[int, str, str, str, str]
 
 _MOST_REMEMBERED = 10_000
 _compiled_patterns: dict[str, re.Pattern[str]] = {}
@@ -22,64 +22,92 @@ class PathMatcher:
     """Gives the labels whose patterns match a path, without regard to letter case."""
 
     def __init__(self, patterns: Mapping[str, Iterable[str]]) -> None:
-        self._by_name: dict[str, list[str]] = {}
+        self._exact: dict[str, list[str]] = {}
+        # Any other pattern is filed under one thing that each of its matches has.
+        self._by_name: dict[str, list[Entry]] = {}
+        self._by_folder_name: dict[str, list[Entry]] = {}
         self._by_extension: dict[str, list[Entry]] = {}
-        self._other_names: list[Entry] = []
-        # With text that the folder of every match holds.
-        self._with_folder: list[tuple[str, Entry]] = []
+        self._by_start_or_end: list[Entry] = []
+        self._starts: tuple[str, ...] = ()
+        self._ends: tuple[str, ...] = ()
+        self._below_any_folder: list[Entry] = []
         self._near_folder: dict[str, list[Entry]] = {}
         self._labels: dict[str, list[str]] = {}
         # Most matchers are made at import and never asked, so patterns are sorted on first use.
         self._unsorted = dict(patterns)
 
     def _sort(self) -> None:
+        number = 0
         for label, group in self._unsorted.items():
             for pattern in group:
-                self._add(pattern, label)
+                if "/" in pattern or "*" in pattern:
+                    number += 1
+                    self._add(pattern, label, number)
+                else:
+                    self._exact.setdefault(pattern, []).append(label)
         self._unsorted = {}
 
-    def _add(self, pattern: str, label: str) -> None:
+    def _add(self, pattern: str, label: str, number: int) -> None:
         folder, slash, name = pattern.rpartition("/")
-        if slash:
-            self._with_folder.append((_longest_literal(folder + "/"), (_longest_literal(name), pattern, label)))
-        elif "*" in pattern:
-            entry = (_longest_literal(name), pattern, label)
-            extension = pattern.rpartition(".")[2]
-            if "*" in extension:
-                self._other_names.append(entry)
-            else:
-                self._by_extension.setdefault(extension, []).append(entry)
+        in_folder, in_name = folder + slash, name
+        if "*" in pattern:
+            in_folder, in_name = max(in_folder.split("*"), key=len), max(name.split("*"), key=len)
+        entry = (number, in_folder, in_name, pattern, label)
+        if name and "*" not in name:
+            self._by_name.setdefault(name, []).append(entry)
+        elif (folder_name := folder.rpartition("/")[2]) and "*" not in folder_name:
+            self._by_folder_name.setdefault(folder_name, []).append(entry)
+        elif not name:
+            self._below_any_folder.append(entry)
+        elif "*" not in (extension := name.rpartition(".")[2]):
+            self._by_extension.setdefault(extension, []).append(entry)
+        elif name.startswith("*"):
+            self._by_start_or_end.append(entry)
+            self._ends += (name.rpartition("*")[2],)
         else:
-            self._by_name.setdefault(pattern, []).append(label)
+            self._by_start_or_end.append(entry)
+            self._starts += (name.partition("*")[0],)
 
     def labels(self, path: str) -> list[str]:
         """The labels of folders that it lies below come first, outermost first. Then those of its exact name."""
-        if path not in self._labels:
+        labels = self._labels.get(path)
+        if labels is None:
             if len(self._labels) == _MOST_REMEMBERED:
                 self._labels.clear()
-            self._labels[path] = self._match(path)
-        return self._labels[path].copy()
+            labels = self._labels[path] = self._match("/" + path.casefold())
+        return labels.copy()
 
     def _match(self, path: str) -> list[str]:
         if self._unsorted:
             self._sort()
-        path = "/" + path.casefold()
         folder, _, name = path.rpartition("/")
-        if folder not in self._near_folder:
-            self._near_folder[folder] = [entry for literal, entry in self._with_folder if literal in folder + "/"]
-        globs = (*self._other_names, *self._by_extension.get(name.rpartition(".")[2], ()))
-        near = [(pattern, label) for literal, pattern, label in (*self._near_folder[folder], *globs) if literal in name]
-        exact = self._by_name.get(name, ())
-        if not near:
-            return list(dict.fromkeys(exact))
-        matches = [(match, label) for pattern, label in near if (match := _compiled(pattern).search(path))]
-        matches.sort(key=lambda found: found[0].end())
-        below = [label for match, label in matches if match.end() < len(path)]
-        return list(dict.fromkeys([*below, *exact, *(label for _, label in matches)]))
+        near = self._near_folder.get(folder)
+        if near is None:
+            near = self._near_folder[folder] = self._entries_near(folder)
+        entries = [*near, *self._by_name.get(name, ()), *self._by_extension.get(name.rpartition(".")[2], ())]
+        if name.startswith(self._starts) or name.endswith(self._ends):
+            entries += self._by_start_or_end
+        matches = []
+        for number, in_folder, in_name, pattern, label in entries:
+            if in_name in name and in_folder in path and (match := _compiled(pattern).search(path)):
+                matches.append((match.end(), _breadth(pattern), number, label))
+        exact = self._exact.get(name, ())
+        if not (matches or exact):
+            return []
+        matches.sort()
+        below = [label for end, _, _, label in matches if end < len(path)]
+        return list(dict.fromkeys([*below, *exact, *(label for *_, label in matches)]))
+
+    def _entries_near(self, folder: str) -> list[Entry]:
+        named = [
+            entry for name in self._by_folder_name.keys() & folder.split("/") for entry in self._by_folder_name[name]
+        ]
+        return [*named, *self._below_any_folder]
 
 
-def _longest_literal(glob: str) -> str:
-    return max(glob.split("*"), key=len) if "*" in glob else glob
+def _breadth(pattern: str) -> int:
+    """Of patterns that match up to the same place, those with a folder come first, and `*.yml` after `lefthook.*`."""
+    return 0 if "/" in pattern else 1 if "*" in pattern.rpartition(".")[2] else 2
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
