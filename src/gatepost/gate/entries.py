@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from gatepost.git.changes import Batch, change_sets
 from gatepost.known.ecosystems import is_lockfile
 
@@ -16,12 +18,12 @@ if TYPE_CHECKING:
 
     # A commit, or None, and its entries.
     Group = tuple[str | None, list[Entry]]
+    Piece = tuple[Batch, Entry]
 
 # Below this many files, a second process costs more than it saves.
 WORTH_SHARING = 200
-_MOST_FILES_IN_A_PART = 64
-# In a small tree the watched files are most of the work, and one part must not hold them all.
-_FEWEST_PARTS = 20
+_PLAIN_IN_A_PART = 48
+_WATCHED_IN_A_PART = 8
 
 
 def judge_entries(gate: Gate, entries: list[Entry], scopes: Collection[str], tree: str | None = None) -> list[Finding]:
@@ -34,30 +36,51 @@ def judge_groups(
 ) -> list[Finding]:
     """The findings are under the policy, approved or not."""
     batches = [Batch(commit, entries) for commit, entries in groups]
-
-    def judging(part: list[Batch]) -> Job:
-        return lambda: gate.judge(change_sets(gate.repository, part, tree), scopes)
-
     if sum(len(batch.entries) for batch in batches) < WORTH_SHARING:
-        return judging(batches)()
+        return gate.judge(change_sets(gate.repository, batches, tree), scopes)
+    places = {batch.commit: place for place, batch in enumerate(batches)}
+    return sorted(_judge_on_all_cores(gate, batches, scopes, tree), key=lambda f: (places[f.commit], f.path or ""))
+
+
+def _judge_on_all_cores(gate: Gate, batches: list[Batch], scopes: Collection[str], tree: str | None) -> list[Finding]:
     from gatepost.gate.sharing import shared_out
 
+    def judging(part: list[Piece]) -> Job:
+        return lambda: gate.judge(change_sets(gate.repository, _batched(part), tree), scopes)
+
+    def sharing(jobs: list[Job], files: int) -> Job:
+        return lambda: [finding for found in shared_out(gate.repository, jobs, files) for finding in found]
+
+    # What every process needs is made once, before there are several.
+    engine = gate.engine(scopes)
+    engine.expect_much()
+    _ = gate.repository.config
     # One process takes all the versions of a file in turn, so that each is read and parsed once.
     # The newest is first, since git stores the others as differences from it.
-    pieces = [batch.piece(entry) for batch in reversed(batches) for entry in batch.entries]
-    pieces.sort(key=lambda piece: piece.entries[0].path)
-    # What every process needs is made once, before there are several.
-    gate.engine(scopes).expect_much()
-    _ = gate.repository.config
-    size = min(_MOST_FILES_IN_A_PART, len(pieces) // _FEWEST_PARTS + 1)
-    parts = [pieces[start : start + size] for start in range(0, len(pieces), size)]
-    # Long jobs start first, so that none is left for one core at the end: the lockfiles.
-    order = sorted(range(len(parts)), key=lambda n: not _holds_lockfile(parts[n]))
-    results = shared_out(gate.repository, [judging(parts[number]) for number in order], len(pieces))
-    by_part = dict(zip(order, results, strict=True))
-    places = {batch.commit: place for place, batch in enumerate(batches)}
-    return sorted((f for number in sorted(by_part) for f in by_part[number]), key=lambda f: places[f.commit])
+    versions: dict[str, list[Piece]] = {}
+    for batch in reversed(batches):
+        for entry in batch.entries:
+            versions.setdefault(entry.path, []).append((batch, entry))
+    paths = set(filter(engine.watches, versions))
+    plain = [piece for path in sorted(versions) if path not in paths for piece in versions[path]]
+    watched = [piece for path in sorted(paths, key=_slowest_first) for piece in versions[path]]
+    # The watched files are one job, so that one process loads their rules. Any helper that it gets is forked from it.
+    jobs = [sharing([*map(judging, _parts(watched, _WATCHED_IN_A_PART))], len(watched))] if watched else []
+    jobs += map(judging, _parts(plain, _PLAIN_IN_A_PART))
+    return sharing(jobs, len(watched) + len(plain))()
 
 
-def _holds_lockfile(part: list[Batch]) -> bool:
-    return any(is_lockfile(piece.entries[0].path) for piece in part if "lock" in piece.entries[0].path)
+def _slowest_first(path: str) -> tuple[bool, int, str]:
+    """So that no long job is left for one core at the end. Settings near the root reach the most other files."""
+    return not is_lockfile(path), path.count("/"), path
+
+
+def _parts(pieces: list[Piece], size: int) -> list[list[Piece]]:
+    return [pieces[start : start + size] for start in range(0, len(pieces), size)]
+
+
+def _batched(part: list[Piece]) -> list[Batch]:
+    return [
+        Batch(whole.commit, [entry for _, entry in pieces], whole)
+        for whole, pieces in groupby(part, key=lambda piece: piece[0])
+    ]
