@@ -13,7 +13,7 @@ from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.path_patterns import PathMatcher
 from gatepost.rules.autorun import triggers as autorun
 from gatepost.rules.autorun.texts import BUILD
-from gatepost.rules.shared.added_code import OPENS_CONNECTION, added_statements, program_gains
+from gatepost.rules.shared.added_code import added_statements, program_gains
 from gatepost.rules.shared.gains import describe
 from gatepost.rules.shared.shell_gains import harmful_gains, new_harm
 
@@ -57,7 +57,7 @@ def _gains(change: Change, kinds: list[str]) -> list[Gain]:
         # A download on one line may be run on the next.
         fetched = [line for line in lines if not line.startswith(("if", "el", "endif")) and "(" not in line]
         return harmful_gains([*lines, "\n".join(fetched)] if any(map(_downloads_or_decodes, fetched)) else lines)
-    gains = [gain for gain in program_gains(change) if gain != OPENS_CONNECTION or "install" in kinds]
+    gains = program_gains(change, only_harm="install" not in kinds)
     if change.name == "setup.py" and change.excerpts:
         added = change.excerpts[0].data.decode("utf-8", "replace")
         gains += [

@@ -11,6 +11,7 @@ from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.comments import without_comments
 from gatepost.parsers.powershell import without_advice
 from gatepost.parsers.shell.options import Options
+from gatepost.parsers.signs import Signs
 from gatepost.rules.credential.references import sent_credentials
 from gatepost.rules.remote.destinations import find_destinations
 from gatepost.rules.remote.trusted_hosts import is_new, name_of, owner_counts
@@ -27,12 +28,18 @@ from gatepost.text import short
 RUNS_ENCODED = Gain(Kind.ENCODED_RUN, wording="runs encoded text as code")
 _OBFUSCATED = Gain(Kind.HIDDEN_TEXT, wording="is obfuscated")
 _HUNTS = Gain(Kind.CREDENTIAL_READ, wording="gathers the machine's credentials and sends data out")
-_SAVES = re.compile(r"""writeFile|createWriteStream|urlretrieve|write_bytes|File::create|["']wb["']|-OutFile""")
-_STARTS = re.compile(r"child_process|subprocess|\bos\.(?:system|exec|popen)|Command::new|Start-Process|Bun\.spawn")
+_SAVES = Signs(
+    ("", "writeFile createWriteStream urlretrieve write_bytes File::create -OutFile", ""),
+    (r"""(?<=["'])""", "wb", r"""["']"""),
+)
+_STARTS = Signs(
+    ("", "child_process subprocess Command::new Start-Process Bun.spawn", ""), (r"\b", "os.system os.exec os.popen", "")
+)
+_DOWNLOADS = Signs((r"\b", "iwr irm Invoke-RestMethod curl wget", r"\b"))
 # The names that the common JavaScript obfuscator gives, and how many of them no honest file has.
 _OBFUSCATED_NAME = re.compile(r"_0x[0-9a-f]{4,6}\b")
 _MANY_NAMES = 50
-_SCANS_MACHINE = re.compile(r"(?is)trufflehog.{0,2000}?\bfilesystem\b")
+_SCANS_MACHINE = re.compile(r"(?s)trufflehog.{0,2000}?\bfilesystem\b")
 
 
 class _Flow:
@@ -60,7 +67,7 @@ def attacks_in_shell(script: str, context: Context) -> list[Gain]:
     gains = list(_in_shell(script, context))
     # Code for another interpreter, as in `node -e`, and PowerShell's `iwr ... | iex`.
     for line in without_advice(script).replace("\\\n", " ").split("\n"):
-        if added_code.EVALUATES.search(line) or added_code.CONNECTS.search(line):
+        if added_code.EVALUATES.are_in(line) or added_code.CONNECTS.are_in(line):
             code = line.replace('\\"', '"')
             gains += [] if line.lstrip().startswith("#") else _by_calls("inline.js", code, context)
     return list(dict.fromkeys(gains))
@@ -180,7 +187,7 @@ def _secret_name(objection: Objection) -> str:
 
 def _in_program(path: str, text: str, context: Context) -> Iterator[Gain]:
     code = without_comments(path, text)
-    if added_code.STARTS_PROGRAM.search(code):
+    if added_code.STARTS_PROGRAM.are_in(code):
         for command in dict.fromkeys(added_code.shell_in_strings(code)):
             yield from _in_shell(command, context)
     yield from _by_calls(path, without_advice(code), context)
@@ -189,12 +196,12 @@ def _in_program(path: str, text: str, context: Context) -> Iterator[Gain]:
 
 def _by_calls(path: str, code: str, context: Context) -> Iterator[Gain]:
     """For a language that we do not parse, where it is enough that the parts stand in one file."""
-    evaluates = added_code.EVALUATES.search(code)
+    evaluates = added_code.EVALUATES.are_in(code)
     lines = code.split("\n") if evaluates else []
-    if any(added_code.EVALUATES.search(line) and added_code.DECODES.search(line) for line in lines):
+    if any(added_code.EVALUATES.are_in(line) and added_code.DECODES.are_in(line) for line in lines):
         yield RUNS_ENCODED
-    runs = evaluates or (_SAVES.search(code) and _STARTS.search(code))
-    if runs and (added_code.CONNECTS.search(code) or re.search(r"\b(?:iwr|irm|Invoke-RestMethod|curl|wget)\b", code)):
+    runs = evaluates or (_SAVES.are_in(code) and _STARTS.are_in(code))
+    if runs and (added_code.CONNECTS.are_in(code) or _DOWNLOADS.are_in(code)):
         yield from map(_download_run, _new_hosts(path, code, context))
     stores, variables = sent_credentials(code.encode())
     if stores or variables:
@@ -209,5 +216,5 @@ def _in_bundle(code: str) -> Iterator[Gain]:
     """An honest bundle holds every kind of call, so only these marks tell."""
     if code.count("_0x") >= _MANY_NAMES and len(_OBFUSCATED_NAME.findall(code)) >= _MANY_NAMES:
         yield _OBFUSCATED
-    if "process.env" in code and added_code.CONNECTS.search(code) and _SCANS_MACHINE.search(code):
+    if "process.env" in code and _SCANS_MACHINE.search(code.lower()) and added_code.CONNECTS.are_in(code):
         yield _HUNTS

@@ -104,10 +104,10 @@ def _led_to(family: str, script: Change, context: Context) -> Iterable[Change]:
         return _named(family, script.path, ["./" + text if script.new_mode == SYMLINK else text], context)
     # Languages load code in many ways, but all by its name.
     names = set(re.findall(r"""(?:[/"'`]|\b(?:import|from) \.?)([\w-]++)(?=[.\s"'`])""", text))
-    changed = context.changes.once(_changed_code)
-    paths = [path for name in sorted(names & changed.keys()) for path in changed[name]]
+    changed = context.changes.once(_changed_by_stem)
+    paths = (path for name in sorted(names & changed.keys()) for path in changed[name])
     # Each is read only once it is reached.
-    return filter(None, map(context.changes.get, paths))
+    return filter(None, (context.changes.get(path) for path in paths if is_source(path) or is_script(path)))
 
 
 def _named(family: str, path: str, commands: Iterable[str], context: Context) -> list[Change]:
@@ -130,11 +130,10 @@ def _base_spellings(base: Base) -> dict[str, str]:
     return {path.casefold(): path for path in base.paths()}
 
 
-def _changed_code(changes: ChangeSet) -> dict[str, list[str]]:
+def _changed_by_stem(changes: ChangeSet) -> dict[str, list[str]]:
     by_stem: dict[str, list[str]] = {}
     for path in changes.paths:
-        if is_source(path) or is_script(path):
-            by_stem.setdefault(path.rpartition("/")[2].partition(".")[0], []).append(path)
+        by_stem.setdefault(path.rpartition("/")[2].partition(".")[0], []).append(path)
     return by_stem
 
 
