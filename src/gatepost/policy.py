@@ -214,11 +214,19 @@ def _token_formats(entries: list[dict[str, Any]]) -> list[TokenFormat]:
 
 
 def _is_branch_among(ref: str, patterns: list[str]) -> bool:
-    if not patterns or not ref.startswith("refs/heads/"):
+    if not ref.startswith("refs/heads/"):
         return False
+    name = ref.removeprefix("refs/heads/")
+    # A remote may have thousands of branches, and most differ from a pattern in their first letter.
+    starts = name[:1] + "*?["
+    likely = [pattern for pattern in patterns if pattern[:1] in starts]
+    return bool(likely) and (name in likely or _fits_any(name, likely))
+
+
+def _fits_any(name: str, patterns: list[str]) -> bool:
     from fnmatch import fnmatchcase
 
-    return any(fnmatchcase(ref.removeprefix("refs/heads/"), pattern) for pattern in patterns)
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def _may_install(path: str) -> bool:

@@ -61,6 +61,8 @@ def mine(request, tmp_path, monkeypatch):
         "fetch origin pull/1/head:pr; symbolic-ref refs/remotes/origin/HEAD refs/heads/pr",
         "fetch origin pull/1/head:pr; symbolic-ref refs/remotes/origin/develop refs/heads/pr",
         "fetch origin pull/1/head:refs/tags/v1",
+        "fetch origin pull/1/head:refs/tags/refs/remotes/origin/master; remote set-head origin --delete"
+        "; update-ref -d refs/remotes/origin/main",
         "fetch origin pull/1/head:refs/remotes/origin/pr/1; reflog expire --expire=all --all",
         "fetch origin pull/1/head:refs/remotes/origin/develop; remote rename origin up; remote rename up origin",
     ],
@@ -69,6 +71,14 @@ def test_a_pull_request_is_never_trusted(mine, commands):
     for command in commands.split("; "):
         mine.git(*command.split())
     assert_stopped(push(mine, "origin", f"{mine.request}:refs/heads/topic"), "ci.workflow")
+
+
+def test_a_topic_may_build_on_another(mine):
+    mine.teammate.git("push", "-q", "origin", "theirs")
+    mine.git("fetch", "-q")
+    mine.git("checkout", "-q", "theirs")
+    mine.commit({"notes.txt": "more\n"})
+    assert_quiet(push(mine, "origin", "HEAD:refs/heads/topic"))
 
 
 def test_ordinary_ways_to_fetch_stay_quiet(mine):

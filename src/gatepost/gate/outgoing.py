@@ -24,25 +24,43 @@ def judge_outgoing(
     gate: Gate, tips: Sequence[str], known: Sequence[str] = (), *, protected: bool = False, is_push: bool = False
 ) -> Outcome:
     """What is not approved in the commits that `tips` reach, beyond `known` and the destination's trusted history."""
-    known = [*known, *gate.trusted_history(protected=protected)]
-    unjudged = Unjudged(gate, known, has_reflogs=True) if is_push else None
-    outcome = _judge(gate, commits_between(gate.repository, tips, known), tips, unjudged)
+
+    def trusted() -> list[str]:
+        return [*known, *gate.trusted_history(protected=protected)]
+
+    defaults = [*known, *gate.trust.default_branches().values()]
+    graph = None if protected else _branching_from(gate, tips, defaults)
+    if graph is None:
+        graph = commits_between(gate.repository, tips, trusted())
+    unjudged = Unjudged(gate, defaults, trusted, has_reflogs=True) if is_push else None
+    outcome = _judge(gate, graph, tips, unjudged)
+    of_others: list[str] = []
     # Where the findings are in another remote's commits, the one thing to decide is whether to trust it.
     questions: list[Finding] = []
     for name in gate.repository.config.remotes():
         needs_person = any(protected or not gate.policy.is_notice(finding) for finding in outcome.findings)
         if not needs_person or name in gate.trust.remotes:
             continue
-        wider = [*known, *gate.trusted_history(protected=protected, remotes=[name])]
-        graph = commits_between(gate.repository, tips, wider)
+        wider = of_others + gate.trusted_history(protected=protected, remotes=[name])
+        graph = commits_between(gate.repository, tips, trusted() + wider)
         if len(graph) >= outcome.commits:
             continue
         rest = _judge(gate, graph, tips, unjudged)
         if _weight(rest) < _weight(outcome):
             questions.append(_untrusted_history(gate, name, outcome.commits - len(graph)))
-            known, outcome = wider, rest
+            of_others, outcome = wider, rest
     outcome.findings += questions
     return outcome
+
+
+def _branching_from(gate: Gate, tips: Sequence[str], defaults: list[str]) -> Graph | None:
+    """The commits that no tracking ref has, if `defaults` have all the others.
+
+    As a rule they do, and then it does not matter where each of thousands of refs came from.
+    """
+    graph = commits_between(gate.repository, tips, defaults, gate.trust.remotes)
+    outside = {*tips, *(parent for parents in graph.values() for parent in parents)}.difference(graph, defaults)
+    return None if outside and commits_between(gate.repository, outside, defaults) else graph
 
 
 def _weight(outcome: Outcome) -> int:

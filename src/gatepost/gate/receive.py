@@ -102,7 +102,7 @@ def _way_forward(findings: list[Finding], updates: Sequence[Update]) -> list[str
 
 def _judge_beyond(gate: Gate, tips: list[str], known: list[str]) -> list[Finding]:
     graph = commits_between(gate.repository, tips, known) if tips else {}
-    return judge_commits(gate, graph, tips, unjudged=Unjudged(gate, known, has_reflogs=False)).findings
+    return judge_commits(gate, graph, tips, unjudged=Unjudged(gate, known, lambda: known, has_reflogs=False)).findings
 
 
 def _default_names(repository: Repository) -> list[str]:

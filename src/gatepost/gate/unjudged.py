@@ -7,12 +7,13 @@ commit is then trusted history. A later push of it, or of work on top of it, mus
 from __future__ import annotations
 
 from gatepost.git.entries import Entry, commit_entries, tree_entries
+from gatepost.git.refs import TRACKING, symbolic_target
 from gatepost.rules.trigger import NET_SCOPES
 from gatepost.state.passed_over import PassedOver, Push
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
+    from collections.abc import Callable, Collection, Iterable
 
     from gatepost.gate.net import Stretch
     from gatepost.gate.session import Gate
@@ -20,18 +21,24 @@ if TYPE_CHECKING:
 
 # How many commits before and after an unrecorded one are searched for an edit and its revert.
 _WINDOW = 50
-_REFLOGS = ("log", "--walk-reflogs", "--no-show-signature", "--format=%H")
+_REFLOGS = ("log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--format=%H")
 
 
 class Unjudged:
-    def __init__(self, gate: Gate, trusted: Collection[str], *, has_reflogs: bool) -> None:
-        """`trusted` are the tips of the destination's trusted history. A server has no reflogs to go by."""
+    def __init__(
+        self, gate: Gate, nearest: Collection[str], trusted: Callable[[], Collection[str]], *, has_reflogs: bool
+    ) -> None:
+        """`trusted` gives the tips of the destination's trusted history, and `nearest` are those known without asking.
+
+        A server has no reflogs to go by.
+        """
         self._gate = gate
         self._repository = gate.repository
-        self._trusted = set(trusted)
+        self._nearest = set(nearest)
+        self._trusted = trusted
         self._has_reflogs = has_reflogs
         self._record = PassedOver(gate.state_folder)
-        self._former_tips: set[str] | None = None
+        self._former_tips: dict[tuple[str, ...], set[str]] = {}
 
     def remember(self, stretches: Iterable[Stretch]) -> bool:
         """False if the state cannot be written."""
@@ -43,14 +50,17 @@ class Unjudged:
 
     def in_commit(self, commit: str, *, is_pushed: bool = False) -> dict[str, Entry]:
         """By path, each from the last judged version to the commit's. `is_pushed` where a ref is to point at it."""
-        if commit in self._trusted:
+        if commit in self._nearest:
             return {}
-        if pushes := self._record.pushes_over(commit):
-            return {entry.path: entry for push in pushes for entry in self._passed_over(commit, push)}
+        pushes = self._record.pushes_over(commit)
         # It may have come by another clone, or before the record began. Where a branch merely starts from an older
         # commit, a server cannot tell that from one which was never a tip.
-        is_doubtful = commit not in self._tips_in_reflogs() if self._has_reflogs else is_pushed
-        return self._reverted_since(commit) if is_doubtful else {}
+        is_doubtful = pushes or (not self._was_a_tip(commit) if self._has_reflogs else is_pushed)
+        if not is_doubtful or commit in self._trusted():
+            return {}
+        if pushes:
+            return {entry.path: entry for push in pushes for entry in self._passed_over(commit, push)}
+        return self._reverted_since(commit)
 
     def between(self, starts: list[str], tip: str) -> dict[str, Entry]:
         """What a tip holds or has edited of the unjudged versions in `starts`. An entry that ends as it began stays."""
@@ -76,11 +86,20 @@ class Unjudged:
         # What the tip of that push has too was judged with it.
         return [entries[e.path] for e in tree_entries(repository, commit, push.tip) if e.path in entries]
 
-    def _tips_in_reflogs(self) -> set[str]:
-        if self._former_tips is None:
-            globs = [f"--glob=refs/remotes/{name}/*" for name in self._gate.trust.remotes]
-            self._former_tips = set(self._repository.lines(*_REFLOGS, *globs) if globs else ())
-        return self._former_tips
+    def _was_a_tip(self, commit: str) -> bool:
+        """Most branches start from the default one, so its log is read before those of all the others."""
+        folders = [f"{TRACKING}{name}/" for name in self._gate.trust.remotes]
+        defaults: list[str] = []
+        for head in (folder + "HEAD" for folder in folders):
+            target = symbolic_target(self._repository, head)
+            if target and target.startswith(tuple(folders)):
+                defaults += [head, target]
+        return commit in self._logged(*defaults) or commit in self._logged(*(f"--glob={each}*" for each in folders))
+
+    def _logged(self, *refs: str) -> set[str]:
+        if refs not in self._former_tips:
+            self._former_tips[refs] = set(self._repository.lines(*_REFLOGS, *refs, "--") if refs else ())
+        return self._former_tips[refs]
 
     def _reverted_since(self, commit: str) -> dict[str, Entry]:
         """The watched files that trusted history changed shortly before the commit, and put back soon after."""
@@ -88,9 +107,10 @@ class Unjudged:
         before = self._edits(repository.lines("rev-list", "--topo-order", f"--max-count={_WINDOW}", commit, "--"))
         if not before:
             return {}
-        feed = "".join(f"{tip}\n" for tip in (*self._trusted, f"^{commit}")).encode()
+        trusted = set(self._trusted())
+        feed = "".join(f"{tip}\n" for tip in (*trusted, f"^{commit}")).encode()
         later = repository.lines("rev-list", "--ancestry-path", "--topo-order", "--reverse", "--stdin", feed=feed)
-        tips = self._trusted.intersection(later)
+        tips = trusted.intersection(later)
         reverted = {}
         for path, edits in self._edits(later[:_WINDOW]).items():
             if path not in before:

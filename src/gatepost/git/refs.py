@@ -42,11 +42,12 @@ class Reflogs:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._has_reftable = _has_reftable(repository)
         self._from_reftable: dict[str, list[str]] | None = None
 
     def messages(self, ref: str) -> list[str]:
         """Newest first. A clone logs nothing for the refs that it makes."""
-        if not _has_reftable(self._repository):
+        if not self._has_reftable:
             lines = _read(self._repository.common_dir, f"logs/{ref}").split("\n")[:-1]
             return [line.partition("\t")[2] for line in reversed(lines)]
         if self._from_reftable is None:
@@ -79,7 +80,7 @@ def _has_reftable(repository: Repository) -> bool:
 
 def _read(folder: str, name: str) -> str:
     try:
-        with open(os.path.join(folder, name), "rb") as file:
+        with open(f"{folder}/{name}", "rb", buffering=0) as file:
             return os.fsdecode(file.read())
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return ""
