@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import count, filterfalse
+from itertools import count
 
-from gatepost.model.edits import differing_stretches, in_pieces, lines_of
+from gatepost.model.edits import differing_stretches, lines_of, without_lines
 from gatepost.text import decode
 
 TYPE_CHECKING = False
@@ -31,15 +31,14 @@ class Excerpt:
         self.binary = binary
         self.data = whole
         # The lines in and round each edit: in the first earlier version, now, and where they start now.
-        self.stretches = list(differing_stretches(earlier[0], whole)) if earlier else []
+        self.stretches = differing_stretches(earlier[0], whole) if earlier else []
         self._known: set[bytes] | None = None
         self._numbers: Sequence[int] | None = None
         self._counted = (0, 0)
         if earlier:
-            self._known = set(lines_of([b"\n".join([old for old, _, _ in self.stretches]), *earlier[1:]]))
-            pieces = in_pieces(b"\n".join([new for _, new, _ in self.stretches]))
-            fresh = (list(filterfalse(self._known.__contains__, lines)) for lines in pieces)
-            self.data = b"\n".join([b"\n".join(lines) for lines in fresh if lines])
+            olds, news, _ = zip(*self.stretches, strict=True)
+            self._known = set(lines_of(b"\n".join([*olds, *earlier[1:]])))
+            self.data = without_lines(b"\n".join(news), self._known)
 
     def line_at(self, offset: int) -> int:
         """The file's line number for an offset into `data`. Rising offsets cost one pass in all."""
@@ -51,7 +50,7 @@ class Excerpt:
     def lines(self) -> Iterator[tuple[int, str]]:
         if self.data:
             numbers = count(1) if self._known is None else self._line_numbers()
-            for number, line in zip(numbers, lines_of([self.data]), strict=False):
+            for number, line in zip(numbers, lines_of(self.data), strict=False):
                 yield number, line.decode("utf-8", "replace")
 
     def _line_numbers(self) -> Sequence[int]:
@@ -61,7 +60,7 @@ class Excerpt:
             self._numbers, first, counted = array("I"), 1, 0
             for _, new, start in self.stretches:
                 first, counted = first + self.whole.count(b"\n", counted, start), start
-                lines = enumerate(lines_of([new]), first)
+                lines = enumerate(lines_of(new), first)
                 self._numbers.extend(number for number, line in lines if line not in (self._known or ()))
         return self._numbers
 
@@ -132,7 +131,7 @@ class Change:
         """For each earlier version, the lines in and round each edit, as `Excerpt.stretches` has for the first."""
         if self._stretches is None:
             text = as_utf8(self.new or b"")
-            self._stretches = [list(differing_stretches(as_utf8(parent), text)) for parent in self.parents]
+            self._stretches = [differing_stretches(as_utf8(parent), text) for parent in self.parents]
         return self._stretches
 
     @property

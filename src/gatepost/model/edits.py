@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, filterfalse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,27 +18,35 @@ _DEEPEST = 12
 _PIECE = 1 << 18
 
 
-def differing_stretches(old: bytes, new: bytes) -> Iterator[Stretch]:
+def differing_stretches(old: bytes, new: bytes) -> list[Stretch]:
     """Whole lines of each version, and where they start in `new`, in order. All other lines are the same in both."""
+    stretches = []
     waiting = [(old, new, 0, 0)]
     while waiting:
         old, new, offset, depth = waiting.pop()
         start, end = _between_head_and_tail(old, new)
         old, new, offset = old[start : len(old) - len(new) + end], new[start:end], offset + start
-        shared = _shared_lines(old, new) if min(len(old), len(new)) > _SHORT and depth < _DEEPEST else None
-        if shared is None:
-            yield old, new, offset
-        else:
+        if len(old) > _SHORT and len(new) > _SHORT and depth < _DEEPEST and (shared := _shared_lines(old, new)):
             in_old, in_new, size = shared
             waiting.append((old[in_old + size :], new[in_new + size :], offset + in_new + size, depth + 1))
             waiting.append((old[:in_old], new[:in_new], offset, depth + 1))
+        else:
+            stretches.append((old, new, offset))
+    return stretches
 
 
-def lines_of(texts: Iterable[bytes]) -> Iterator[bytes]:
-    return chain.from_iterable(chain.from_iterable(map(in_pieces, texts)))
+def lines_of(text: bytes) -> Iterable[bytes]:
+    return text.split(b"\n") if len(text) <= _PIECE else chain.from_iterable(_in_pieces(text))
 
 
-def in_pieces(text: bytes) -> Iterator[list[bytes]]:
+def without_lines(text: bytes, unwanted: set[bytes]) -> bytes:
+    if len(text) <= _PIECE:
+        return b"\n".join(filterfalse(unwanted.__contains__, text.split(b"\n")))
+    kept = (list(filterfalse(unwanted.__contains__, lines)) for lines in _in_pieces(text))
+    return b"\n".join([b"\n".join(lines) for lines in kept if lines])
+
+
+def _in_pieces(text: bytes) -> Iterator[list[bytes]]:
     """The lines, some at a time: a list of all the short lines of a file takes ten times its size."""
     start = 0
     while (end := text.find(b"\n", start + _PIECE)) >= 0:

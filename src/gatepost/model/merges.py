@@ -57,7 +57,7 @@ def has_own_edit(text: bytes, parents: Sequence[bytes], stretches: Sequence[Sequ
 def _gained_and_lost(differences: list[_Difference]) -> tuple[set[bytes], set[bytes]]:
     """The lines that the result has more often than each parent, and less often. The first difference is smallest."""
     nearest, *others = differences
-    before, after = Counter(lines_of([nearest.old])), Counter(lines_of([nearest.new]))
+    before, after = Counter(lines_of(nearest.old)), Counter(lines_of(nearest.new))
     gained = {line for line, times in after.items() if times > before.get(line, 0)}
     lost = {line for line, times in before.items() if times > after.get(line, 0)}
     for difference in others:
@@ -80,8 +80,8 @@ def _new_neighbours(differences: list[_Difference]) -> set[tuple[bytes, bytes]]:
 
 
 def _neighbours(text: bytes) -> Iterator[tuple[bytes, bytes]]:
-    return pairwise(lines_of([text]))
+    return pairwise(lines_of(text))
 
 
 def _count(lines: set[bytes], text: bytes) -> Counter[bytes]:
-    return Counter(filter(lines.__contains__, lines_of([text]))) if lines else Counter()
+    return Counter(filter(lines.__contains__, lines_of(text))) if lines else Counter()
