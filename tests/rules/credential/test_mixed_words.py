@@ -4,6 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gatepost.rules.credential.secrets.mixed_words import MIXING, has_any_mixed_word, has_mixed_word, long_mixed_words
+from gatepost.rules.credential.secrets.near_labels import _may_be_labelled, _near_labels
 
 PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+%", b" ", b".", b"\n", b"\xe9", b"\0"]
 
@@ -22,3 +23,13 @@ def test_the_shortcut_hides_no_word(data):
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map(b"".join))
 def test_the_quick_look_at_a_path_hides_no_word(path):
     assert has_any_mixed_word(path) == (has_mixed_word(path) or bool(long_mixed_words(path)))
+
+
+WORD = b"q7Zr2mK9xW4tB8nV3cL6"
+NEIGHBOURS = [WORD, WORD, WORD, b"\n", b"name: ", b'value="', b'" ', b"//", b"@", b"Key", b"OpenAI ", b"tokens", b"sk_"]
+
+
+@given(st.lists(st.sampled_from([*NEIGHBOURS, b"." * 110, b"." * 980 + b"\n"]), max_size=25).map(b"".join))
+def test_the_search_for_labels_hides_no_labelled_word(data):
+    words = long_mixed_words(data)
+    assert {word for word in words if _may_be_labelled(data, *word)} <= set(_near_labels(data, words))

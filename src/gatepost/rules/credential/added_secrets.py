@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gatepost.known.credential_paths import holds_credentials, is_template
 from gatepost.model.change import Change, Excerpt
-from gatepost.rules.credential.secrets.finder import Finder
+from gatepost.rules.credential.secrets.finder import Finder, worth_reading
 from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY
 from gatepost.rules.credential.triggers import needs_whole_file
 
@@ -21,6 +21,8 @@ _MOST_FINDINGS = 20
 
 
 def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) -> Iterable[Finding]:
+    if not (hits := worth_reading(excerpt.data, hits)):
+        return ()
     finder = _finder(change, context)
     if not finder.finds_by_keywords(excerpt.data, hits):
         return ()

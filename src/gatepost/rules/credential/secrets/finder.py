@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _WORDS = Words(*map(str.encode, keywords.KEYWORDS), caseless=True)
 _NAMES = frozenset(keywords.NAMES)
 _LOOSE = keywords.WEAK_NAMES | keywords.COMMANDS | frozenset(keywords.ADDRESSES)
+_KEYS = frozenset(name for name in keywords.WEAK_NAMES if name.startswith("key"))
 _LONGEST_LINE = 300
 _LONGEST_STATEMENT = 600
 # After a name, more than this is code that has its value on the same line, if anywhere.
@@ -92,7 +93,7 @@ class Finder:
         loose: list[Secret] = []
         by_chance: list[Secret] = []
         done = 0
-        for keyword, at in _find_keywords(data) if hits is None else hits:
+        for keyword, at in worth_reading(data, _find_keywords(data) if hits is None else hits):
             if at < done:
                 continue
             if keyword in _NAMES:
@@ -124,9 +125,6 @@ class Finder:
             from gatepost.rules.credential.secrets.connections import find_address_password
 
             return find_address_password(data, keyword, at)
-        if keyword.startswith("key") and data[at - 1] not in _NAME and keyword in keywords.WEAK_NAMES:
-            # Alone, `key` names anything.
-            return ()
         line = data[at : at + _LONGEST_LINE].partition(b"\n")[0]
         if keyword in keywords.COMMANDS:
             if not has_mixed_word(_command_round(data, keyword, at, line)):
@@ -141,6 +139,19 @@ class Finder:
         from gatepost.rules.credential.secrets.declarations import find_declared_value
 
         return find_declared_value(data, keyword, at, self._path)
+
+
+def worth_reading(data: bytes, hits: list[Hit]) -> list[Hit]:
+    """Without the two kinds that most hits are: a URL with no login, and `key` alone, which names anything."""
+    return [
+        (keyword, at)
+        for keyword, at in hits
+        if (
+            b"@" in data[at + 3 : at + _LONGEST_STATEMENT].partition(b"/")[0]
+            if keyword == keywords.URL
+            else keyword not in _KEYS or data[at - 1] in _NAME
+        )
+    ]
 
 
 def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
@@ -159,8 +170,6 @@ def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
 
 def _find_exact(data: bytes, keyword: str, at: int) -> Secret | None:
     if keyword == keywords.URL:
-        if data.find(b"@", at, at + _LONGEST_STATEMENT) < 0:
-            return None
         from gatepost.rules.credential.secrets.logins import find_url_password
 
         return find_url_password(data, at)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from gatepost.known.key_owners import GIVE_ONLY_KEYS
+from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
 
 TYPE_CHECKING = False
@@ -25,17 +28,36 @@ _HEADINGS = (b"tokens", b"keys", b"passwords", b"secrets", b"credentials")
 NO_SECRET_FIELDS = frozenset(
     ("checksum", "integrity", "hash", "sha256", "rev", "revision", "resolved", "narhash", "contenthash", "commit")
 )
+_LABELS = Words(*_HEADINGS, *{*_OWN_LABELS, *map(str.encode, GIVE_ONLY_KEYS.union(_STEMS))}, caseless=True)
+_AFTER_A_LOGIN = (b"@", b":@", b":x-")
+# Fewer words are quicker to look at one by one.
+_MANY_WORDS = 30
 
 
 def find_labelled_values(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:
     done = 0
-    for start, end in words:
+    for start, end in words if len(words) < _MANY_WORDS else _near_labels(data, words):
         if start >= done and _may_be_labelled(data, start, end):
             from gatepost.rules.credential.secrets.labelled import find_labelled_value
 
             if secret := find_labelled_value(data, start, end):
                 done = secret.end
                 yield secret
+
+
+def _near_labels(data: bytes, words: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """A list of hashes has thousands of words, and hardly anything that `_may_be_labelled` looks for."""
+    matches = _LABELS.find_round(data, words, HEADING_REACH, _REACH)
+    beyond = len(data) + _REACH
+    labels = [*(at for _, at, _ in matches), beyond]
+    headings = [*(at for index, at, _ in matches if index < len(_HEADINGS)), beyond]
+    for start, end in words:
+        if (
+            labels[bisect_left(labels, start - _REACH)] < end + _REACH
+            or headings[bisect_left(headings, start - HEADING_REACH)] < start
+            or data.startswith(_AFTER_A_LOGIN, end)
+        ):
+            yield start, end
 
 
 def _may_be_labelled(data: bytes, start: int, end: int) -> bool:
@@ -50,7 +72,7 @@ def _may_be_labelled(data: bytes, start: int, end: int) -> bool:
     if any(map(words.__contains__, _STEMS)) or not GIVE_ONLY_KEYS.isdisjoint(words.split()[-3:]):
         return True
     if data.startswith(b"//", start):
-        return data.startswith((b"@", b":@", b":x-"), end)
+        return data.startswith(_AFTER_A_LOGIN, end)
     head = data[start : start + _LONGEST_OWN_LABEL].lower()
     if b"/" not in head and any(map(head.__contains__, _OWN_LABELS)):
         return True
