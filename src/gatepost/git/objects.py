@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Unanswered requests must fit in a pipe, or both sides would wait to write.
 _WINDOW = 96
+# Through a narrow one, git and we take turns for every file.
+_WORTH_A_WIDE_PIPE = 24
 # A file's versions are read in a row, so few are needed again. Filling the usual 96 MB is a third of git's time.
 _SMALL_CACHE = ("-c", "core.deltaBaseCacheLimit=12m")
 
@@ -55,7 +57,7 @@ class Objects:
         for index, name in enumerate(names):
             if reader is None:
                 reader, asked = self._idle.pop() if self._idle else _CatFile(self._folder), index
-                if len(names) > _WINDOW:
+                if len(names) > _WORTH_A_WIDE_PIPE:
                     reader.process.widen_pipe()
             if asked < len(names) and asked - index <= _WINDOW // 2:
                 reader.send(verb, names[asked : index + _WINDOW])
