@@ -161,6 +161,7 @@ _HARMLESS_NAMES = ("known_hosts", "known_hosts2", "authorized_keys", "allowed_si
 _TEMPLATE_WORDS = frozenset(("example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"))
 _SOURCE_SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".py", ".go", ".rb", ".rs", ".md")
 _HOME_SIGNS = ("~", "$home", "${home", "/home/", "/users/", "/root/", "%userprofile%", "$env:userprofile")
+_STORES_FIRST_PARTS = frozenset(store.partition("/")[0] for store in STORES)
 _STORES_BETWEEN_SLASHES = [(f"/{store.rstrip('/')}/", store, holds) for store, holds in STORES.items()]
 
 
@@ -171,7 +172,8 @@ def credential_store(path: str) -> str | None:
     name = padded[:-1].rpartition("/")[2]
     if name.endswith(".pub"):
         return None
-    for between_slashes, store, holds in _STORES_BETWEEN_SLASHES:
+    is_near_a_store = not _STORES_FIRST_PARTS.isdisjoint(lower.split("/"))
+    for between_slashes, store, holds in _STORES_BETWEEN_SLASHES if is_near_a_store else ():
         if between_slashes in padded and not (store.endswith("/") and name in _HARMLESS_NAMES):
             return holds
     if lower.startswith(_HOME_SIGNS):

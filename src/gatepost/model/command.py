@@ -31,8 +31,11 @@ class Word(str):
 
 def make_word(text: str, sources: Iterable[Command] = (), *, glob: bool = False) -> Word:
     word = Word(text)
-    word.sources = tuple(dict.fromkeys(sources))
-    word.glob = glob
+    # Most words need no attributes of their own.
+    if sources and (distinct := tuple(dict.fromkeys(sources))):
+        word.sources = distinct
+    if glob:
+        word.glob = True
     return word
 
 
@@ -48,6 +51,8 @@ def resolve_path(folder: str, path: str) -> str:
     """An absolute path without `.` and `..`, or one that starts with UNKNOWN."""
     if not path.startswith(("/", UNKNOWN)):
         path = f"{folder}/{path}"
+    if "/." not in path and "//" not in path and not path.endswith("/"):
+        return str(path)
     first, *rest = path.split("/")
     parts = [first]
     for part in rest:

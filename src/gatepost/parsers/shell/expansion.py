@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 10_000
 MAX_WORD_LENGTH = 4 * 1024 * 1024
+_EXPANDS = frozenset("{~*?]")
 NUMBERS = frozenset({"?", "$", "!", "#", "RANDOM", "LINENO", "SECONDS", "UID", "PPID", "BASHPID", "PIPESTATUS"})
 
 
@@ -32,6 +33,8 @@ class Expander:
 
     def fields(self, parts: Sequence[Part]) -> list[Word]:
         """The words that one written word becomes."""
+        if len(parts) == 1 and parts[0].kind == "text" and parts[0].text and _EXPANDS.isdisjoint(parts[0].text):
+            return [Word(parts[0].text)]
         words: list[Word] = []
         for variant in _braces(parts, self.line):
             field = _Field(words)

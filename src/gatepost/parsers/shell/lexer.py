@@ -103,9 +103,9 @@ class Outline:
                 self._pattern()
             elif char in "()":
                 self._parenthesis()
-            elif self.state == START and lexer.peek(2) == "!(":
+            elif char == "!" and self.state == START and lexer.peek(2) == "!(":
                 lexer.at += 1
-            elif not self._redirection("") and not self._operator():
+            elif char not in "<>&;|" or not (self._redirection("") or self._operator()):
                 self._word()
         if self.heredocs:
             raise ShellError("a heredoc that is never closed", self.heredocs[0].line)
@@ -198,7 +198,7 @@ class Outline:
     def _word(self) -> None:
         token = self._token()
         text = token.plain
-        numbers_stream = text.isdigit() or (text[:1] + text[-1:] == "{}" and is_name(text[1:-1]))
+        numbers_stream = text.isdigit() or (text.startswith("{") and text.endswith("}") and is_name(text[1:-1]))
         if numbers_stream and self.lexer.peek() != "&" and self._redirection(text):
             return
         if self.state != WORDS and self._reserved(text, token):

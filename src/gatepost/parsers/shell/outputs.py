@@ -14,6 +14,7 @@ _SILENT = frozenset({"", "cd", "true", "false", ":", "test", "[", "[[", "export"
 # They print some of their input's lines, whole.
 _LINE_FILTERS = {"head": 0, "tail": 0, "sort": 0, "uniq": 0, "tac": 0, "cat": 0, "grep": 1, "egrep": 1}
 _PRINT_NUMBERS = frozenset({"wc", "seq", "nproc", "uname", "whoami", "uuidgen", "id", "hostname"})
+_NAME_A_FOLDER = frozenset({"pwd", "mktemp", "dirname", "realpath", "readlink", "git"})
 _GIT_LISTINGS = frozenset(
     {"ls-files", "--name-only", "merge-base", "rev-list", "rev-parse", "describe", "--show-current"}
 )
@@ -24,7 +25,7 @@ def output_of(command: Command, root: str) -> Word:
     name, arguments = command.name, command.arguments
     if name in _SILENT:
         return Word("")
-    if folder := _folder_named(command, root):
+    if name in _NAME_A_FOLDER and (folder := _folder_named(command, root)):
         return make_word(folder + "\n", (source for word in arguments for source in word.sources))
     text, glob = _text_printed(command)
     return make_word(text, [command], glob=glob)

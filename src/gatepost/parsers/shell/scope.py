@@ -81,6 +81,8 @@ def widen(scopes: list[Scope]) -> Scope:
 def split_assignment(parts: list[Part]) -> tuple[str, list[Part]] | None:
     """`NAME`, `NAME+` or `NAME[`, and the parts of the value. After `NAME[` the first is the subscript."""
     head = parts[0].text if parts and parts[0].kind == "text" and not parts[0].quoted else ""
+    if "=" not in head and "[" not in head:
+        return None
     name, equals, value = head.partition("=")
     if equals and is_name(name.removesuffix("+")):
         return name, [Part("text", value), *parts[1:]]

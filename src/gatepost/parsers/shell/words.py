@@ -36,8 +36,9 @@ class WordReader:
     @property
     def line(self) -> int:
         since, line = self._counted
-        line += self.text.count("\n", since, self.at) - self.text.count("\n", self.at, since)
-        self._counted = (self.at, line)
+        at = self.at
+        line += self.text.count("\n", since, at) if at >= since else -self.text.count("\n", at, since)
+        self._counted = (at, line)
         return line
 
     def peek(self, size: int = 1) -> str:
@@ -51,11 +52,13 @@ class WordReader:
 
     def skip_blanks(self) -> None:
         """Spaces, joined lines and a comment."""
-        while self.take(" ") or self.take("\t") or self.take("\\\n"):
-            pass
-        if self.peek() == "#":
-            end = self.text.find("\n", self.at)
-            self.at = len(self.text) if end < 0 else end
+        text, at = self.text, self.at
+        while (char := text[at : at + 1]) in (" ", "\t") or (char == "\\" and text.startswith("\\\n", at)):
+            at += 2 if char == "\\" else 1
+        if char == "#":
+            end = text.find("\n", at)
+            at = len(text) if end < 0 else end
+        self.at = at
 
     def descend(self) -> None:
         self.depth += 1
@@ -71,22 +74,26 @@ class WordReader:
         """Empty if an operator comes next."""
         self.count_word()
         parts: list[Part] = []
-        while char := self.peek():
-            last = parts[-1].text if parts and parts[-1].kind == "text" and not parts[-1].quoted else ""
-            if self.peek(2) in ("<(", ">("):
+        while char := self.text[self.at : self.at + 1]:
+            if char not in _WORD_ENDS:
+                self._piece(parts, char, False)
+                continue
+            if char in "<>" and self.peek(2)[1:] == "(":
                 parts.append(self._substitution(self.peek(2), True))
-            elif char == "(" and len(parts) == 1 and last.endswith("=") and is_name(last[:-1].rstrip("+")):
+                continue
+            if char != "(":
+                break
+            last = parts[-1].text if parts and parts[-1].kind == "text" and not parts[-1].quoted else ""
+            if len(parts) == 1 and last.endswith("=") and is_name(last[:-1].rstrip("+")):
                 parts.append(self._array())
-            elif char == "(" and last.endswith(("@", "!", "+", "*", "?")):
+            elif last.endswith(("@", "!", "+", "*", "?")):
                 self.at += 1
                 parts[-1].text = last[:-1]
                 parts.append(Part("pattern", inner=self._until(")", "(", False)))
                 if last.endswith(("*", "?")):
                     refuse_code_qualifier(parts[-1].inner, self.line)
-            elif char in _WORD_ENDS:
-                break
             else:
-                self._piece(parts, False)
+                break
         return parts
 
     def expanding_text(self, closer: str = "") -> list[Part]:
@@ -128,9 +135,20 @@ class WordReader:
         self.at = start
         return None
 
-    def _piece(self, parts: list[Part], quoted: bool) -> None:
-        char, text = self.peek(), self.text
-        if char == "\\":
+    def _piece(self, parts: list[Part], char: str, quoted: bool) -> None:
+        """`char` is the one at the cursor."""
+        text = self.text
+        if char not in "\\'\"`$":
+            start, end, size = self.at, self.at + 1, len(text)
+            if char not in _SPECIAL:
+                while end < size and text[end] not in _SPECIAL:
+                    end += 1
+            self.at = end
+            if parts and parts[-1].kind == "text" and not parts[-1].quoted and len(parts[-1].text) < 4096:
+                parts[-1].text += text[start:end]
+            else:
+                parts.append(Part("text", text[start:end]))
+        elif char == "\\":
             if not self.take("\\\n"):
                 parts.append(Part("text", self.peek(2)[-1], True))
                 self.at += 2
@@ -151,17 +169,8 @@ class WordReader:
             parts += self._within(decoded).expanding_text() if quoted else [Part("text", decoded, True)]
         elif self.peek(2) == '$"':
             self.at += 1
-        elif char == "$":
-            self._dollar(parts, quoted)
         else:
-            start, end = self.at, self.at + 1
-            while char not in _SPECIAL and end < len(text) and text[end] not in _SPECIAL:
-                end += 1
-            self.at = end
-            if parts and parts[-1].kind == "text" and not parts[-1].quoted and len(parts[-1].text) < 4096:
-                parts[-1].text += text[start:end]
-            else:
-                parts.append(Part("text", text[start:end]))
+            self._dollar(parts, quoted)
 
     def _within(self, text: str) -> WordReader:
         reader = type(self)(text, self.line, self.depth)
@@ -182,7 +191,7 @@ class WordReader:
                 level += 1
             if char == closer:
                 level -= 1
-            self._piece(parts, quoted)
+            self._piece(parts, char, quoted)
         self.depth -= 1
         return parts
 
