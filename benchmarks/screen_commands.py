@@ -3,11 +3,14 @@
 Usage: python benchmarks/screen_commands.py COMMANDS.jsonl [--show]
 
 Each line is an object with `command` and `cwd`, which is taken as the project's root. With `checkout`, a clone of the
-project on this machine stands in for `cwd`, so that its dependencies are known.
+project on this machine stands in for `cwd`, so that its dependencies are known, and the folders above it for the
+author's. `folder` is where the shell stood, if not at the root. Secrets are taken to be masked in results.
 """
 
 import argparse
 import json
+import os
+import re
 from collections import Counter
 
 from gatepost.gate.surroundings import Surroundings
@@ -18,6 +21,7 @@ from gatepost.rules.shell.screen import screen_script
 from gatepost.screen.commands import place_of
 from gatepost.text import short
 
+MACOS_TEMP = r"(/private)?/var/folders/\w+/\w+/T\b"
 OUTCOMES = ("denied", "asked", "unfamiliar", "outside", "passed")
 
 
@@ -33,10 +37,29 @@ def outcome_of(findings: list[Finding]) -> str:
     return "outside" if rules else "passed"
 
 
+def stand_ins_for(root: str, checkout: str) -> dict[str, str]:
+    """For the author's root, the folder above it and their home folder. This sets HOME to match."""
+    above, folder = os.path.dirname(root), os.path.dirname(checkout)
+    home = re.match(r"/(Users|home)/[^/]+", root)
+    os.environ["HOME"] = os.path.dirname(folder) if home and home[0] != above else folder
+    if not home:
+        return {root: checkout}
+    return {root: checkout, f"{above}/": f"{folder}/", home[0]: os.environ["HOME"]}
+
+
 def findings_of(row: dict[str, str]) -> list[Finding]:
-    if checkout := row.get("checkout"):
-        return screen_script(row["command"].replace(row["cwd"], checkout), place_of(Surroundings(checkout), checkout))
-    return screen_script(row["command"], Place(row["cwd"]))
+    if not (checkout := row.get("checkout")):
+        return screen_script(row["command"], Place(row["cwd"], folder=row.get("folder"), masks_results=True))
+
+    stand_ins = stand_ins_for(row["cwd"], checkout)
+
+    def on_this_machine(text: str) -> str:
+        text = re.sub(MACOS_TEMP, "/tmp", text)
+        return re.sub("|".join(map(re.escape, stand_ins)), lambda found: stand_ins[found[0]], text)
+
+    place = place_of(Surroundings(checkout), on_this_machine(row.get("folder", checkout)), checkout)
+    place.masks_results = True
+    return screen_script(on_this_machine(row["command"]), place)
 
 
 def main() -> None:
