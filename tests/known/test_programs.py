@@ -185,6 +185,7 @@ class TestAProgramIsOneEntry:
 
 
 def test_the_index_names_what_the_entries_hold():
+    """If not, run `make docs`."""
     assert sorted(index.SERVICES.split()) == sorted(name for entry in services.ENTRIES for name in entry.names)
     assert sorted(index.SYSTEM.split()) == sorted(name for entry in system.ENTRIES for name in entry.names)
     with_passwords = [name for name, entry in table.all_entries().items() if entry.passwords]
