@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 
 from gatepost.git.process import GitError, GitProcess
 from gatepost.known.programs.entry import NODE
@@ -30,10 +31,7 @@ class DiskLookups:
         """The nearest to the top come first."""
         folders, walked = [folder], 0
         for current in folders:
-            try:
-                entries = [entry for entry in os.scandir(current) if hidden or entry.name[0] != "."]
-            except OSError:
-                continue
+            entries = [entry for entry in _entries(current) if hidden or entry.name[0] != "."]
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
                     yield entry.path
@@ -62,6 +60,23 @@ class DiskLookups:
         """Whether `npx` would find it installed, and fetch nothing."""
         return any(os.path.exists(f"{each}/node_modules/.bin/{name}") for each in self._up_to_root(folder))
 
+    def defines(self, folder: str, ecosystem: str, name: str) -> bool:
+        """Whether it is a script or a command of the project's own. Those pass unread, so an edit counts."""
+        file = "package.json" if ecosystem == NODE else "pyproject.toml"
+        paths = (f"{each}/{file}" for each in self._up_to_root(folder))
+        return any(name in _scripts(path) for path in paths if os.path.isfile(path))
+
+    def is_in_use(self, folder: str, home: str) -> bool:
+        """Whether programs or settings are taken from it: by PATH, by Gatepost, or by a link as dotfiles have."""
+        on_path = [each for each in os.get_exec_path() if os.path.isabs(each)]
+        hidden = [entry.path for entry in _entries(home) if entry.name[0] == "."]
+        with_links = [*hidden, *(each for each in on_path if is_within(each, home))]
+        with_links += [entry.path for entry in _entries(f"{home}/.config")]
+        links = [entry.path for each in with_links for entry in _entries(each) if entry.is_symlink()]
+        real = os.path.realpath(folder)
+        used = map(os.path.realpath, (*on_path, sys.prefix, __file__, *hidden, *links))
+        return any(is_within(path, real) for path in used)
+
     def _up_to_root(self, folder: str) -> Iterator[str]:
         while any(is_within(folder, root) for root in self._roots):
             yield folder
@@ -75,6 +90,24 @@ class DiskLookups:
         if not listed or any(line[0] != "H" for line in listed.splitlines()):
             return False
         return _git(folder, "--no-optional-locks", "status", "--porcelain", "-uno", "--", *pathspecs) == ""
+
+    def is_all_committed(self, path: str) -> bool:
+        """No file below it is changed, untracked, ignored or in a submodule."""
+        if os.path.islink(path) or not os.path.isdir(path):
+            return False
+        tracked = self.tracked(path, ["."]) - {f"{path}/"}
+        has_submodule = any(os.path.isdir(each) for each in tracked)
+        is_whole = (
+            not has_submodule and not os.path.lexists(f"{path}/.git") and _git(path, "ls-files", "--others") == ""
+        )
+        return is_whole and self.is_unchanged(path, ["."])
+
+    def is_kept_elsewhere(self, folder: str, branches: Sequence[str]) -> bool:
+        """Whether another branch, here or on a remote, has all their commits."""
+        if not all(_git(folder, "rev-parse", "--verify", "--quiet", f"refs/heads/{each}") for each in branches):
+            return False
+        own, left_out = [f"refs/heads/{each}" for each in branches], [f"--exclude={each}" for each in branches]
+        return _git(folder, "rev-list", "-1", *own, "--not", *left_out, "--branches", "--remotes", "--") == ""
 
     def is_new_branch(self, folder: str, branch: str) -> bool:
         # `@{-1}` is the branch that was checked out before.
@@ -103,6 +136,26 @@ class DiskLookups:
         if branch in (*default_branches, "HEAD") or (name.startswith(("refs/", "tags/")) and "heads/" not in name):
             return False
         return not self._policy.protects(f"refs/heads/{branch}") and _git(folder, "tag", "--list", branch) == ""
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
+
+
+def _scripts(manifest: str) -> list[str]:
+    import tomllib
+
+    try:
+        with open(manifest, encoding="utf-8-sig") as file:
+            if manifest.endswith(".json"):
+                return list(json.load(file).get("scripts", ()))
+            data = tomllib.loads(file.read())
+        return [*data.get("project", {}).get("scripts", ()), *data.get("tool", {}).get("poetry", {}).get("scripts", ())]
+    except (OSError, ValueError, AttributeError, TypeError):
+        return []
 
 
 def _git(folder: str, *words: str) -> str | None:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from gatepost.gate.surroundings import Surroundings
+from gatepost.model.finding import BLOCK, worst
 from gatepost.rules.shell.screen import screen_script
 from gatepost.screen.commands import place_of
 
@@ -26,6 +27,9 @@ class Project:
         place = place_of(Surroundings(str(self.root)), str(self.root))
         place.masks_results = masks
         return screen_script(text, place)
+
+    def rules(self, text):
+        return {finding.rule for finding in self.findings(text)}
 
     def stopped(self, *texts, masks=None):
         return [text for text in texts if self.findings(text, masks)]
@@ -53,8 +57,16 @@ def project(tmp_path):
 def test_a_tool_that_the_project_depends_on_is_no_install(project):
     project.write("node_modules/.bin/frob")
     known = ("npx ultracite check", "pnpm dlx ultracite", "bunx @acme/lint", "npx frob", "uvx ruff check")
-    assert project.stopped(*known, "cd src && npx -y ultracite") == []
-    others = ("npx other", "npx ultracite@1", "pnpm dlx frob", "pnpm dlx own", "uvx black", "npx -p frob tsc")
+    assert project.stopped(*known, "cd src && npx -y ultracite", "npx ultracite@latest") == []
+    others = (
+        "npx other",
+        "npx frob@latest",
+        "npx ultracite@1",
+        "pnpm dlx frob",
+        "pnpm dlx own",
+        "uvx black",
+        "npx -p frob tsc",
+    )
     assert project.passed(*others, "uvx --with other ruff", "uvx --from other ruff", "npm install ultracite") == []
 
 
@@ -140,3 +152,94 @@ def test_a_work_tree_beside_the_main_checkout_is_the_project(project, monkeypatc
     assert project.passed("cat ../app-fix/.env", "rm -rf ../app-fix", "echo a > ../app-fix/.git") == []
     (project.root / ".git/worktrees/app-fix/gitdir").write_text(f"{project.root.parent}/remote/.git")
     assert project.passed("touch ../remote/a") == []
+
+
+@pytest.fixture
+def among_projects(project, monkeypatch):
+    home = project.root.parent
+    monkeypatch.setenv("HOME", str(home))
+    for folder in ("code/work", "code/work/dotfiles", "code/work/tools/programs", "elsewhere/site/.git", "Documents"):
+        (home / folder).mkdir(parents=True, exist_ok=True)
+    (home / ".zshrc").symlink_to(home / "code/work/dotfiles/zshrc")
+    (home / "code/notes").write_text("a")
+    monkeypatch.setenv("PATH", str(home / "code/work/tools/programs"), prepend=":")
+    project.root = project.root.rename(home / "code/work/app")
+    return project
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cd ../web && git add . && git commit -m a",
+        "cp src/a.py ../web/src/",
+        "sed -i s/a/b/ ~/elsewhere/site/index.html",
+        "git worktree add ~/code/trees/fix",
+        "echo a > ~/tmp/a.txt",
+        "mkdir -p ~/.claude/projects/app/memory",
+    ],
+)
+def test_other_work_is_left_to_the_agent(among_projects, text):
+    assert among_projects.rules(text) == {"shell.outside"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("../web/.git/hooks/pre-commit", "../web/.envrc", "../web/.claude/settings.json", "../web/.husky/pre-push"),
+        *("../web/lefthook.yml", "../web/prod.env", "../web/bin/git", "../dotfiles/zshrc", "../tools/programs/git"),
+        *("../AGENTS.md", "../*/a", "~/code/notes", "~/Documents/a", "~/a", "~/.claude/CLAUDE.md", "/opt/web/a"),
+        *("~/.claude/plans/a.sh", "../web/link"),
+    ],
+)
+def test_what_is_no_plain_work_stays_denied(among_projects, path):
+    (web := among_projects.root.parent / "web").mkdir()
+    (web / "link").symlink_to("/etc/hosts")
+    assert worst(among_projects.findings(f"echo a > {path}")) == BLOCK
+
+
+def test_deleting_other_work_asks_and_a_whole_checkout_is_denied(among_projects):
+    assert among_projects.rules("rm ../web/a.py") == {"shell.destructive"}
+    for text in ("rm -rf ../web", "rm -rf ~/elsewhere/site", "rm -rf ~/code", "chmod -R 600 ../web", "rm -r ~/tmp"):
+        assert among_projects.rules(text) == {"shell.write-outside"}
+
+
+def test_a_policy_on_writes_outside_holds_for_other_work(among_projects):
+    place = place_of(Surroundings(str(among_projects.root)), str(among_projects.root))
+    place.policy_sets = "shell.write-outside".__eq__
+    assert [finding.rule for finding in screen_script("touch ../web/a", place)] == ["shell.write-outside"]
+
+
+def test_a_folder_that_is_all_committed_may_be_deleted(project):
+    assert project.stopped("rm -rf src", "rm -r src/ tests") == []
+    assert (
+        project.passed("rm -rf .", "rm -rf s*", "rm -rf other", "mv a src; rm -rf src", "ls > src/c; rm -r src") == []
+    )
+    project.write("src/.env")
+    project.write("tests/fixture.key", "edited")
+    assert project.passed("rm -rf src", "rm -rf tests") == []
+
+
+def test_a_branch_may_be_deleted_if_another_has_its_commits(project):
+    for step in ("commit --allow-empty -m b", "branch copy", "checkout -b ahead", "commit --allow-empty -m c"):
+        project.git(step)
+    assert project.stopped("git branch -D copy", "git checkout trunk && git branch -D topic copy") == []
+    losing = ("git branch -D ahead", "git branch -D copy ahead", "git branch -D none", "git branch -D -r origin/trunk")
+    assert project.passed(*losing, "git reset --soft trunk; git branch -D topic copy") == []
+
+
+def test_the_projects_own_commands_are_everyday(project):
+    project.write("package.json", json.dumps({"scripts": {"seed": "node seed.js"}}))
+    project.write("pyproject.toml", '[project.scripts]\nfrob = "app:main"\n')
+    assert project.stopped("pnpm seed", "cd src && yarn seed", "uv run frob --all") == []
+    assert project.passed("pnpm other", "pnpm seed git push --no-verify", "uv run other", "frob", "uvx frob") == []
+
+
+def test_with_masking_an_environment_file_may_be_passed_on_or_counted(project):
+    uses = ("env $(cat .env | xargs) pytest", "env $(grep -v '^#' .env) A=b npm test | tail", "cp .env src/")
+    uses += ("grep -q A .env", "cat .env | cut -d= -f1", "grep A .env | sed 's/=.*/=***/'", "wc -l .env")
+    assert project.stopped(*uses, masks=True) == []
+    assert project.passed(*uses, masks=False) == []
+    reads = ("env $(cat .env) A=b | rev", "env $(cat .env) echo $(cat .env)", "env $(cat ../other/.env) pytest")
+    reads += ("cp .env a.txt", "cp .env /tmp/", "cut -d= -f2 .env", "cut -d= -f1 --complement .env")
+    reads += ("sed 's/=.*/&/' .env", "cat .env | tee /dev/stderr | wc", "cat .env >&2 | wc", "grep -e -c .env")
+    assert project.passed(*reads, masks=True) == []

@@ -174,8 +174,13 @@ ENTRIES = [
     Entry("nuget", does=[Does(effects.PUBLISHES, "push")]),
     Entry("semantic-release np gh-pages", does=[Does(effects.PUBLISHES)]),
     Entry("release-it", does=[Does(effects.PUBLISHES)], commits=ANY),
-    Entry("vim ex nano nvim vi ed emacs", rewrites=True, takes_code=True),
+    Entry("vim ex nvim vi", valued="-c --cmd -u", rewrites=True, takes_code=True),
+    Entry("nano ed emacs", rewrites=True, takes_code=True),
     Entry("gdb lldb expect screen r m4", takes_code=True),
-    Entry("tmux", everyday="ls list-sessions list-windows list-panes has-session", takes_code=True),
+    Entry(
+        "tmux",
+        everyday="ls list-sessions list-windows list-panes has-session capture-pane info list-keys show-option*",
+        takes_code=True,
+    ),
     Entry("bumpversion bump2version bump-my-version", commits=ANY),
 ]

@@ -22,6 +22,7 @@ DATABASE = "database"
 FORGE = "forge"
 GIT = "git"
 JQ = "jq"
+NETCAT = "netcat"
 RSYNC = "rsync"
 SED = "sed"
 
@@ -186,9 +187,13 @@ class Client:
 
 
 class Interpreter:
-    """`code` are the options that take code, `encoded` those that take it in base64, and `valued` the others."""
+    """`code` are the options that take code, `encoded` those that take it in base64, and `valued` the others.
 
-    def __init__(self, code: str = "", valued: str = "", *, encoded: str = "") -> None:
+    Code that makes only `everyday_calls` builds or tests the project.
+    """
+
+    def __init__(self, code: str = "", valued: str = "", *, encoded: str = "", everyday_calls: str = "") -> None:
+        self.everyday_calls = everyday_calls
         self.code = code
         self.encoded = encoded
         self.valued = valued

@@ -2,7 +2,7 @@
 
 from gatepost.known.password_options import LOGIN, SPACED
 from gatepost.known.programs import effects
-from gatepost.known.programs.entry import Client, Does, Entry
+from gatepost.known.programs.entry import NETCAT, Client, Does, Entry
 
 _CURL = Client(
     body_file="-o --output",
@@ -52,6 +52,14 @@ _HTTPIE = Client(
 
 # Where search engines, databases, queues and gateways answer HTTP by default, and what deletes there without DELETE.
 DATA_SERVICE_PORTS = ("2379", "5984", "6333", "7700", "8086", "8108", "8123", "8200", "8500", "9090", "9200", "15672")
+# A gateway's admin API on a port that development servers use too, so that the path must tell.
+ADMIN_PATHS = {
+    "8001 8444": "services routes plugins consumers upstreams targets certificates snis vaults workspaces",
+    "2019": "config id",
+    "9180": "apisix",
+    "8081": "subjects",
+    "8083": "connectors",
+}
 DELETING_PATHS = ("/_delete_by_query", "/delete_series", "/delete-batch", "/points/delete", "/_close")
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -I -l -L -m -o -O -p -Q -R -S -w -W"
 
@@ -70,12 +78,14 @@ ENTRIES = [
     Entry("wget", tells_version=True, client=_WGET, fenced=True, plain_in_prose=True),
     Entry(
         "openssl",
+        everyday="rand dgst sha256 x509 verify",
         tells_version=True,
         does=[Does(effects.CONNECTS_TO_MACHINE, "s_client|s_server")],
         passwords=dict.fromkeys(("-k", "-pass", "-passin", "-passout"), SPACED),
         decodes=True,
     ),
-    Entry("nc ncat netcat socat aria2c", does=[Does(effects.CONNECTS_TO_MACHINE)], downloads=True),
+    Entry("nc ncat netcat", family=NETCAT, does=[Does(effects.CONNECTS_TO_MACHINE)], downloads=True),
+    Entry("socat aria2c", does=[Does(effects.CONNECTS_TO_MACHINE)], downloads=True),
     Entry(
         """
             telnet ftp lftp tftp mosh autossh sshfs ssh-copy-id rsh rlogin ngrok cloudflared chisel websocat

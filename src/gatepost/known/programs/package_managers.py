@@ -20,7 +20,7 @@ _JAVASCRIPT = """
     install i ci test t tst run run-script start build lint dev format typecheck check ls list ll outdated audit view
     info show why explain pack root bin prefix help dedupe prune rebuild query search fund doctor version update up
     upgrade remove rm uninstall un config/get config/list pkg/get pkg/set cache/verify init workspaces/list licenses
-    whoami
+    whoami add
 """
 # Yarn and pnpm run a script of the project by its bare name.
 _BARE_SCRIPTS = """
@@ -289,7 +289,7 @@ ENTRIES = [
             test compile format credo dialyzer docs deps deps.get deps.compile deps.tree phx.server phx.routes
             ecto.migrate ecto.create ecto.migrations ecto.gen.* phx.gen.* phx.digest ash.codegen ash.migrate assets.*
             coveralls* sobelow xref help run precommit hex.outdated hex.info deps.audit
-            ecto.setup ash.setup
+            ecto.setup ash.setup deps.unlock deps.clean hex.audit
         """,
         does=[
             Does(effects.PUBLISHES, "hex.publish", dry_run="mix hex.publish --dry-run"),

@@ -19,6 +19,7 @@ _CONTAINER_OPTIONS = f"""
 # Without these, `compose config` prints the values that it takes from `.env`.
 _CONFIG_WITHOUT_VALUES = "-q --quiet --services --volumes --profiles --images --networks --hash --no-interpolate"
 _REMOVES = "rm|rb|remove|remove-*|del"
+_RESETS = "reset|reset-*|force-reset|clear|prune|clean"
 _DEPLOYS = Does(effects.CHANGES_INFRASTRUCTURE, "deploy|publish|remove|destroy|up")
 _TERRAFORM = """
     plan validate fmt init show version providers graph test get state/list workspace/list workspace/show
@@ -58,6 +59,7 @@ ENTRIES = [
                 "system reset",
             ),
             Does(effects.DESTROYS_DATA, "system|volume|image|container|builder prune|rm", "compose down -v|--volumes"),
+            Does(effects.CHANGES_INFRASTRUCTURE, "kill", "container kill", "swarm leave", "node rm|demote"),
             Does(effects.PUBLISHES, "push", "image|compose|manifest push", "build|buildx --push"),
         ],
         plain_in_prose=True,
@@ -161,7 +163,7 @@ ENTRIES = [
     Entry(
         "aws",
         leading=_CLOUD_LEADING,
-        everyday="s3/ls sts/get-caller-identity",
+        everyday="s3/ls sts/get-caller-identity */list-*|describe-* logs/tail",
         tells_version=True,
         does=[
             Does(
@@ -269,11 +271,14 @@ ENTRIES = [
             gsutil s3cmd s5cmd mc mcli azcopy b2 doctl hcloud linode-cli scw oci ibmcloud openstack eksctl etcdctl
             consul nomad nats rpk pulsar-admin rabbitmqctl rabbitmqadmin kafka-topics kafka-topics.sh kafka-acls
             kafka-acls.sh kafka-configs kafka-configs.sh kafka-consumer-groups kafka-consumer-groups.sh ceph rbd rados
-            hdfs hadoop virsh vagrant multipass incus lxc velero argocd flux stripe algolia splunk deck gitlab-runner
+            hdfs hadoop virsh vagrant multipass incus lxc velero argocd flux stripe algolia splunk gitlab-runner
             circleci
         """,
-        destroys=f"{_REMOVES}|reset|reset-*|force-reset|clear|prune|forget-*|undefine|unregister|terminate|clean|uninstall",
+        destroys=f"{_REMOVES}|{_RESETS}|forget-*|undefine|unregister|terminate|uninstall|unset|detach|roll|revoke",
     ),
+    Entry("deck", does=[Does(effects.CHANGES_INFRASTRUCTURE, "sync|apply", "gateway sync|apply")], destroys=_RESETS),
+    Entry("fastly", does=[Does(effects.CHANGES_INFRASTRUCTURE, "compute deploy|publish")], destroys="*activate"),
+    Entry("gitlab-rake gitlab-backup gitlab-ctl", destroys="restore|setup|cleanse|uninstall"),
     Entry("kafka-delete-records kafka-delete-records.sh dropuser", does=[Does(effects.DESTROYS_DATA)]),
     Entry("restic borg kopia", destroys="forget|prune|compact|recreate|remove|remove-all|break-lock"),
     Entry(
@@ -322,7 +327,7 @@ ENTRIES = [
     ),
     Entry(
         "vercel",
-        everyday="ls list inspect whoami build",
+        everyday="ls list inspect whoami build logs project|env|domains|teams/ls|list",
         does=[Does(effects.CHANGES_INFRASTRUCTURE, "deploy|publish|remove|destroy|up", "--prod")],
         destroys=_REMOVES,
         plain_in_prose=True,

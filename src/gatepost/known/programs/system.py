@@ -62,6 +62,7 @@ ENTRIES = [
     Entry("hf huggingface-cli", does=[Does(effects.PRINTS_CREDENTIAL, "auth token")]),
     Entry("security", does=[Does(effects.PRINTS_CREDENTIAL, "find-*-password|dump-keychain|export")]),
     Entry("secret-tool", does=[Does(effects.PRINTS_CREDENTIAL, "lookup|search")]),
+    Entry("fnox", does=[Does(effects.PRINTS_CREDENTIAL, "get|export")]),
     Entry("keyring", does=[Does(effects.PRINTS_CREDENTIAL, "get")]),
     Entry("pass gopass history", does=[Does(effects.PRINTS_CREDENTIAL)]),
     Entry(

@@ -18,6 +18,7 @@ ENTRIES = [
             ghcid cabal-fmt odoc tapioca rdoc haml-lint slim-lint bundle-audit bundler-audit deptrac
             twigcs twig-cs-fixer codecept ecs xcresulttool swiftgen sourcery mockolo optipng
             oxipng pngquant cwebp rsvg-convert pdftoppm pdfimages qpdf biber bibtex xelatex lualatex
+            shellspec fish_indent puma rackup textlint
         """,
         everyday=ANY,
     ),
@@ -37,19 +38,22 @@ ENTRIES = [
     Entry("conan", everyday="build create list graph/info profile/show", does=[Does(effects.PUBLISHES, "upload")]),
     Entry("pio platformio idf.py west", everyday="run build test check size"),
     Entry("trivy", everyday="fs config"),
+    Entry("ollama", everyday="list ls ps show"),
+    Entry("scutil", everyday_with="--get --dns --proxy"),
+    Entry("pacman", everyday_with="-Q -Qs -Qi -Ql -Qo -Ss -Si -F"),
     Entry("pm2", everyday="list ls status logs"),
     Entry("adb", everyday="devices logcat version wait-for-device"),
     Entry("simctl", everyday="list boot shutdown install launch terminate io bootstatus", destroys="erase"),
     Entry("xcode-select", everyday_with="-p --print-path"),
     Entry("dpkg rpm", everyday_with="-l -L -s -q -qa --list --print-architecture"),
     Entry("nvidia-smi ifconfig", everyday="."),
-    Entry("lsb_release system_profiler lsblk lsusb lspci vmstat iostat duf", files=Files(None)),
+    Entry("lsb_release system_profiler lsblk lsusb lspci vmstat iostat duf mdfind", files=Files(None)),
     Entry("dust", files=Files(LIST, text="-d -n")),
     Entry("glow csvlook csvstat csvcut csvgrep tomlq hexyl", files=Files(text="-c -d -m")),
     Entry("sd", files=Files(WRITE, skip=2, text="-f -n")),
     Entry("journalctl", does=[Does(effects.DESTROYS_DATA, "--vacuum-time|--vacuum-size|--vacuum-files")]),
     Entry("bd br backlog task-master openspec tk", everyday=_TRACKS_WORK),
-    Entry("entire", everyday="status version explain"),
+    Entry("entire", everyday="status version explain search"),
     Entry(
         "jj",
         everyday="status st log diff show new describe desc bookmark/list file/list|show op/log root git/fetch",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, Wraps, is_known, make_word
+from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, Wraps, is_known, make_word, upstream
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.outputs import found_by
 
@@ -149,6 +149,9 @@ def _operands_as_command(command: Command, name: str, options: Options, wraps: W
     if words[:1] == ["--"] or (words[:1] == ["-"] and name == "env"):
         words = words[1:]
     inner = Inner(folder=_folder_given(name, command.arguments[: len(command.arguments) - len(words)], wraps))
+    if name == "env" and len(words) > 1 and (file := _variables_file(words[0])):
+        # Its lines could name a command, so it counts as a script that is sourced.
+        command.script, words = file, words[1:]
     while wraps.assigns and words and "=" in words[0][1:]:
         variable, _, value = words[0].partition("=")
         inner.environment[variable] = make_word(value, words[0].sources)
@@ -167,6 +170,22 @@ def _operands_as_command(command: Command, name: str, options: Options, wraps: W
         inner.words = [*map(Word, renamed.split()), *words[1:]] if renamed else _as_started(name, options, words)
     command.transparent = bool(inner.code or inner.words)
     return [inner] if command.transparent else []
+
+
+def _variables_file(word: Word) -> Word | None:
+    """The file in `$(cat .env | xargs)` or `$(grep -v '^#' .env)`."""
+    if word != UNKNOWN:
+        return None
+    files: list[Word] = []
+    for source in upstream(word):
+        options = Options(source.own_arguments)
+        if source.name in ("cat", "grep") and all(name in ("-v", "-E") for name, _ in options.given):
+            files += options.operands[1:] if source.name == "grep" else options.operands
+        elif not (source.name in ("xargs", "echo") and all(each == UNKNOWN for each in source.arguments)):
+            return None
+        if any(each.operator.startswith("<") for each in source.redirects):
+            return None
+    return files[0] if len(files) == 1 and is_known(files[0]) and ".env" in files[0] else None
 
 
 def _folder_given(name: str, own_arguments: list[Word], wraps: Wraps) -> str:
@@ -252,10 +271,9 @@ def _search(command: Command) -> list[Inner]:
         items = found_by(own)
     else:
         pattern, *roots = Options(own, "-e -t -d -E --extension --type --exclude").operands or [Word("")]
-        items = [
-            make_word(f"{root}/{SOME_NAME}/{pattern.strip('^$')}*".replace("\\", ""), glob=True)
-            for root in roots or "."
-        ]
+        # A lone dot is the pattern for any name.
+        start = "" if pattern == "." else pattern.strip("^$").replace("\\", "")
+        items = [make_word(f"{root}/{SOME_NAME}/{start}*", glob=True) for root in roots or "."]
         runs = [run if any("{" in word for word in run) else [*run, Word("{}")] for run in runs]
     return [Inner(_fill(run, "{}", item)) for run in runs for item in items]
 

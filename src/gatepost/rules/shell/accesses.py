@@ -20,7 +20,7 @@ from gatepost.model.command import (
 )
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.outputs import find_roots, found_by
-from gatepost.parsers.shell.wrappers import program_of
+from gatepost.parsers.shell.wrappers import SHELLS, program_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -239,7 +239,7 @@ def _tar(files: Files, arguments: Sequence[Word]) -> Iterator[Use]:
 def _guessed(program: str, entry: Entry, arguments: list[Word]) -> Iterator[Use]:
     """For any other program, a word that could be a path is taken as read."""
     outputs = [*OUTPUT_OPTIONS.split(), *entry.outputs.split(), "DESTDIR", "PREFIX"]
-    edits = entry.rewrites or not REWRITE_OPTIONS.isdisjoint(arguments)
+    edits = entry.rewrites or (program not in SHELLS and not REWRITE_OPTIONS.isdisjoint(arguments))
     edits |= program in ("perl", "ruby") and any(w[:1] == "-" and "i" in w.partition(".")[0][:5] for w in arguments)
     makes = program in ("venv", "virtualenv") or arguments[:1] in (["venv"], ["new"], ["init"])
     for option, value in _values(arguments, outputs):
@@ -251,7 +251,8 @@ def _guessed(program: str, entry: Entry, arguments: list[Word]) -> Iterator[Use]
             yield WRITE, value, False
         elif not value.startswith(UNKNOWN) or value.endswith(".env"):
             yield READ, make_word(value.removeprefix("@").replace(UNKNOWN, "x"), glob=value.glob), False
-            if edits and not value.endswith((".yaml", ".yml")):
+            is_setting = entry.takes_code and (option in entry.valued.split() or value.startswith("+"))
+            if edits and not is_setting and not value.endswith((".yaml", ".yml")):
                 yield WRITE, value, False
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gatepost.known.programs import effects
 from gatepost.known.programs.entry import starts_with
 from gatepost.known.programs.table import entry_of
-from gatepost.model.command import SOME_NAME, Command
+from gatepost.model.command import SOME_NAME, Command, Word
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.shell.patterns import subcommand_words
 
@@ -22,6 +22,11 @@ def is_everyday(command: Command) -> bool:
     if program == "kill" and arguments and _is_own_job(arguments[-1]):
         jobs = arguments[1:] if arguments[0].startswith("-") else arguments
         return all(map(_is_own_job, jobs))
+    if program == "sqlite3":
+        from gatepost.rules.shell.services import only_queries
+
+        if only_queries(command):
+            return True
     if any(word in entry.everyday_with.split() for word in arguments):
         return True
     if entry.prints_setup and starts_with(subcommand_words(command), entry.prints_setup):
@@ -40,6 +45,12 @@ def asks_about_itself(command: Command) -> bool:
     return asks and bool(entry.names) and all(does.effect != effects.CHANGES_HOOKS for does in entry.does)
 
 
-def _is_own_job(word: str) -> bool:
-    """`%1` or `$!`."""
-    return word.startswith("%") or word == SOME_NAME
+def _is_own_job(word: Word) -> bool:
+    """`%1`, `$!`, or the server on a port, as in `$(lsof -ti :3000)`."""
+    return word.startswith("%") or word == SOME_NAME or (bool(word.sources) and all(map(_names_port, word.sources)))
+
+
+def _names_port(command: Command) -> bool:
+    return command.name == "lsof" and any(
+        word.rpartition(":")[2].isdigit() and ":" in word for word in command.arguments
+    )

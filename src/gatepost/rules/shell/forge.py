@@ -37,7 +37,7 @@ _TALK = (
     "/notes",
     "/discussions",
 )
-_TALK_MUTATIONS = ("reviewthread", "comment", "reaction", "label", "pullrequestreview")
+_TALK_MUTATIONS = ("reviewthread", "comment", "reaction", "label", "pullrequestreview", "subissue")
 
 
 def check(command: Command, place: Place) -> Iterator[Objection]:

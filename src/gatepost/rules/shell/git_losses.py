@@ -1,10 +1,11 @@
-"""Git commands that can destroy work or write outside, where git and the disk say that this one does no harm."""
+"""Commands that can destroy work or write outside, where git and the disk say that this one does no harm."""
 
 from __future__ import annotations
 
 from gatepost.known.programs.table import entry_of
-from gatepost.model.command import is_known, resolve_path
+from gatepost.model.command import DELETE, is_known, resolve_path
 from gatepost.rules.shell import kinds
+from gatepost.rules.shell.accesses import accesses_of
 from gatepost.rules.shell.git_call import GitCall
 from gatepost.rules.shell.place import is_within
 
@@ -36,6 +37,8 @@ def loses_nothing(kind: Kind, command: Command, earlier: Sequence[Command], plac
     lookups = place.lookups()
     if kind is kinds.DESTROYS_REMOTE_WORK:
         return _is_lease_on_topic(call, folder, earlier, lookups)
+    if call.subcommand == "branch" and [name for name, _ in call.options.given] == ["-D"]:
+        return _deletes_merged_branches(call, folder, earlier, lookups)
     if not all(_keeps_state(each, _ONLY_LOOK) for each in earlier):
         return False
     if kind is kinds.DISCARDS_WORK:
@@ -43,6 +46,31 @@ def loses_nothing(kind: Kind, command: Command, earlier: Sequence[Command], plac
         return bool(paths) and lookups.is_unchanged(folder, paths)
     branches = call.options.values("-B -C --force-create") if kind is kinds.DISCARDS_COMMITS else ()
     return bool(branches) and all(lookups.is_new_branch(folder, branch) for branch in branches)
+
+
+def deletes_only_committed(subject: str, command: Command, earlier: Sequence[Command], place: Place) -> bool:
+    """Git can bring back a folder that holds nothing but what is committed."""
+    if not place.lookups or not all(_only_looks(each) for each in earlier):
+        return False
+    deleted = [each for each in accesses_of(command) if each.kind == DELETE and place.show(each.path) == subject]
+    return bool(deleted) and all(
+        not each.glob
+        and is_known(each.path)
+        and each.path == each.spelled.rstrip("/")
+        and each.path not in place.roots
+        and place.lookups().is_all_committed(each.path)
+        for each in deleted
+    )
+
+
+def _only_looks(command: Command) -> bool:
+    return _keeps_state(command, _ONLY_LOOK) and not any(each.names_file for each in command.redirects)
+
+
+def _deletes_merged_branches(call: GitCall, folder: str, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    branches = call.options.operands
+    moves_no_branch = all(_keeps_state(each, ("status", "log", "checkout", "switch")) for each in earlier)
+    return moves_no_branch and bool(branches) and lookups.is_kept_elsewhere(folder, branches)
 
 
 def adds_tree_beside(command: Command, place: Place) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from gatepost.known.programs.table import entry_of
 from gatepost.model.command import READ, UNKNOWN, WRITE, Command, make_access
 from gatepost.model.finding import BLOCK
 from gatepost.parsers.shell.options import Options
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
 _STRING = r"""'((?:\\.|[^'\\\n]){0,500})'|"((?:\\.|[^"\\\n]){0,500})"|`([^`\n]{0,500})`"""
 _BEFORE_WRITTEN_PATH = r"(open|Path|(write|append|unlink|rm)\w{0,12}|remove|chmod|rename|>)\W{1,3}"
 _PLAIN_READ = r"""(?x) (?<![\w.])
-    (open\( ['"][\w./-]{2,200}['"] (,\ ?['"]rb?['"])? | require\( ['"]\.[\w./-]{1,200}\.json['"]) \)"""
+    ( require\( (?=['"][./][\w./@+-]{1,200}\.json['"]\))
+    | require\( ['"](?:node:)?fs['"] \)\.readFileSync\( ) ['"](?P<path>[\w./@+-]{2,200})['"] (,\ ?['"]utf-?8['"])? \)"""
+_PLAIN_STRING = r"""(?x) '[^'\\$]*' | "[^"\\$]*" """
+_PORT_IN_TEMPLATE = r":\$?\{\w+\}(?=/|$)"
 _PRINTS_VERSION = r"\s*import (\w+)[;\n]\s*print\(\1\.__(version|file)__\)\s*"
 _NOTIFIES = r'display notification( ?("[^"\\\0]*"|with title|subtitle|sound name))+'
 # What awk hands to a shell, where that is not one string: `system($0)`, `print | "sh"`, `$1 | getline`.
@@ -45,8 +49,6 @@ _PROCESS_WORDS = (
 _NETWORK_WORDS = "urlopen urlretrieve urllib requests httpx fetch http https HTTP LWP file_get_contents"
 _OTHER_POWERS = """eval compile Function getattr setattr globals locals vars breakpoint input os modules process require
     socket environ ENV ENVIRON getenv Deno Bun global globalThis constructor attrgetter methodcaller"""
-_PURE_MODULES = """json sys re math collections itertools functools datetime time textwrap string csv statistics decimal
-    fractions random uuid hashlib pprint unicodedata platform struct typing dataclasses"""
 
 
 class _Code:
@@ -76,15 +78,21 @@ def check(
     command: Command, text: str, place: Place, screen: Callable[[str], Iterable[Objection]], fed: Origin | None
 ) -> list[Objection]:
     """`screen` judges a string that the code may hand to a shell. `fed` says where its input comes from."""
+    if command.name.startswith(("python", "pypy")):
+        from gatepost.rules.shell.python_code import files_used
+
+        if (used := files_used(text)) is not None:
+            accesses = [make_access(kind, path, command.folder) for kind, path in used]
+            return [objection for access in accesses for objection in judge_access(access, place)]
     code = _Code(command, text)
     found = [*_check_calls(code, fed), *_check_strings(code, place), *_check_shell(code, screen)]
     for call in re.finditer(_PLAIN_READ, text):
-        found += judge_access(make_access(READ, re.split("['\"]", call[0])[1], command.folder), place)
+        found += judge_access(make_access(READ, call["path"], command.folder), place)
     if blocks := [objection for objection in found if objection.rule.verdict == BLOCK]:
         return blocks
     if asked := [objection for objection in found if objection.rule not in (book.UNFAMILIAR, book.OUTSIDE)]:
         return asked
-    if re.fullmatch(_NOTIFIES, text):
+    if re.fullmatch(_NOTIFIES, text) or (not found and _makes_everyday_calls(command, text)):
         return []
     if not found:
         # A plain read of a file that passes is no power.
@@ -120,7 +128,7 @@ def _check_strings(code: _Code, place: Place) -> Iterator[Objection]:
     writes = code.calls(_WRITE_WORDS) or has_mode or (code.is_awk and ">" in code.text)
     for text in code.strings:
         if text.startswith(("http://", "https://")) and code.mentions(_NETWORK_WORDS):
-            yield from check_address(text, place)
+            yield from check_address(re.sub(_PORT_IN_TEMPLATE, "", text), place)
         elif (writes or code.calls(_FILE_WORDS)) and " " not in text and len(text.strip("/")) > 1:
             path = place.home + text[1:] if text.startswith("~/") else text
             yield from judge_access(make_access(READ, path, code.folder), place)
@@ -147,6 +155,18 @@ def _check_shell(code: _Code, screen: Callable[[str], Iterable[Objection]]) -> I
                 yield objection
 
 
+def _makes_everyday_calls(command: Command, text: str) -> bool:
+    """Where a language's tests and builds are started by a call, as with R's `devtools::test()`."""
+    interpreter = entry_of(command.name).interpreter
+    if not (interpreter and interpreter.everyday_calls) or UNKNOWN in text:
+        return False
+    # No escapes, and no string that is called or interpolates.
+    bare = re.sub(_PLAIN_STRING, "0", text)
+    calls = re.findall(r"([\w.:]*)\s*\(", bare)
+    is_plain = re.fullmatch(r"[\w\s.:=,;()]+", bare) is not None
+    return is_plain and bool(calls) and all(call in interpreter.everyday_calls.split() for call in calls)
+
+
 def _has_powers(text: str) -> bool:
     """`read` and `write` alone are how code uses its standard streams."""
     powers = f"{_FILE_WORDS} {_WRITE_WORDS} {_PROCESS_WORDS} {_NETWORK_WORDS} {_OTHER_POWERS}".split()
@@ -156,14 +176,9 @@ def _has_powers(text: str) -> bool:
 def _only_computes(program: str, code: str) -> bool:
     if UNKNOWN in code or "__" in code.replace("__version__", "").replace("__name__", ""):
         return False
-    if program.startswith(("python", "pypy")):
-        lists = re.findall(r"\bfrom\s+([\w.]+)\s+import\b|\bimport\b([^;\n]*)", code)
-        modules = [part.split()[:1] for pair in lists for part in "".join(pair).split(",")]
-        plain = code.isascii() or re.sub(_STRING, "", code).isascii()
-        return plain and "._" not in code and all("".join(module) in _PURE_MODULES.split() for module in modules)
     if program == "perl":
         return (
             bool(re.fullmatch(r"s([/|#])(?:(?!\1)[^\\@]|\\.)*\1(?:(?!\1)[^\\@]|\\.)*\1[gimsx]*;?", code))
             and "{" not in code
         )
-    return program.startswith("node") and "import" not in code and "\\u" not in code
+    return program.startswith(("node", "tsx", "bun")) and "import" not in code and "\\u" not in code

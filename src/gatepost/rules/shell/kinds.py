@@ -179,6 +179,7 @@ READS_UNKNOWN_PATH = Kind("reads-unknown-path", texts.OUTSIDE, "reads a path tha
 
 # What is not everyday work.
 READS_OUTSIDE = Kind("reads-outside", texts.OUTSIDE, "reads outside the project ({subject})")
+WRITES_OTHER_WORK = Kind("writes-other-work", texts.OUTSIDE, "writes in another working folder ({subject})")
 RUNS_OUTSIDE = Kind("runs-outside", texts.OUTSIDE, "runs outside the project ({subject})")
 UNFAMILIAR_PROGRAM = Kind("unfamiliar-program", texts.UNFAMILIAR, "is not known to be everyday work")
 UNFAMILIAR_SUBCOMMAND = Kind("unfamiliar-subcommand", texts.UNFAMILIAR, "{subject} is not known to be everyday work")

@@ -39,7 +39,7 @@ def is_only_use(objection: Objection, command: Command, commands: Sequence[Comma
         return _only_signs_in(command) and _stays_whole(command, commands)
     if objection.kind is not kinds.READS_PRIVATE_FILE:
         return False
-    paths = [resolve_path(command.folder, word) for word in _loaded_files(command, commands)]
+    paths = [resolve_path(command.folder, word) for word in _loaded_files(command, commands, place)]
     return any(
         place.show(path) == objection.subject and is_known(path) and place.in_project(path) and is_env_file(path)
         for path in paths
@@ -69,12 +69,14 @@ def _keeps_credential_names(command: Command) -> bool:
     return all(is_credential_name(name) or name in HOLD_PASSWORDS for name in renamed)
 
 
-def _loaded_files(command: Command, commands: Sequence[Command]) -> Sequence[str]:
+def _loaded_files(command: Command, commands: Sequence[Command], place: Place) -> Sequence[str]:
     entry = entry_of(program_of(command))
     if command.name in ("source", "."):
         return command.arguments[:1]
-    if command.name in ("cat", "grep"):
-        return command.arguments if _is_exported(command, commands) else ()
+    if command.name in ("cat", "grep", "cut", "sed", "wc"):
+        return command.arguments if _is_exported(command, commands) or _shows_no_value(command, commands) else ()
+    if command.name == "cp":
+        return _copied_within_project(command, place)
     if entry.files or entry.downloads:
         return ()
     names = " ".join([*_ENV_FILE_OPTIONS, entry.env_file_options])
@@ -83,6 +85,16 @@ def _loaded_files(command: Command, commands: Sequence[Command]) -> Sequence[str
     # `dotenv list` prints the file in a form of its own choice.
     runs_nothing = entry.env_file_options and not command.transparent
     return () if runs_nothing else [word for word in loaded if word not in options.operands]
+
+
+def _copied_within_project(command: Command, place: Place) -> Sequence[str]:
+    """As a new work tree needs it. Under the same name, the copy is guarded and ignored as the file is."""
+    operands = Options(command.arguments).operands
+    if len(operands) != 2 or Options(command.arguments).has("-t --target-directory"):
+        return ()
+    source, target = (resolve_path(command.folder, word) for word in operands)
+    keeps_name = operands[1].endswith("/") or source.rpartition("/")[2] == target.rpartition("/")[2]
+    return operands[:1] if keeps_name and is_known(target) and place.in_project(target) else ()
 
 
 def _takers(command: Command, commands: Sequence[Command]) -> list[Command]:
@@ -106,9 +118,39 @@ def _writes_a_file(command: Command) -> bool:
     return False
 
 
-def _keeps_lines(command: Command) -> bool:
+def _drops_values(command: Command) -> bool:
+    """It prints only names, or how many lines match."""
+    options = Options(command.arguments, "-d -f -e -m -A -B -C" if command.name != "sed" else "")
     if command.name == "cut":
-        return "".join(command.arguments) in ("-d=-f1", "-f1-d=")
+        return (
+            "".join(command.arguments).startswith(("-d=-f1", "-f1-d="))
+            and len(options.given) == 2
+            and options.values("-f") == ["1"]
+        )
+    if command.name == "sed":
+        script = "".join(options.operands[:1])
+        replacement = script.removeprefix("s/=.*/").removeprefix("s/=.*$/")
+        is_literal = replacement.endswith("/") and not set(replacement[:-1]) & set("&\\/")
+        return not options.given and replacement != script and is_literal and is_known(script)
+    if command.name == "grep":
+        return options.has("-q -c -l") and all(len(name) == 2 and name != "-f" for name, _ in options.given)
+    return command.name == "wc" and not options.has("--files0-from")
+
+
+def _shows_no_value(command: Command, commands: Sequence[Command]) -> bool:
+    """As in `grep -c KEY .env` and `cat .env | cut -d= -f1`."""
+    if _drops_values(command):
+        return True
+    takers = _takers(command, commands)
+    is_piped_on = len(takers) == 1 and takers[0].stdin is not None and command in takers[0].stdin.sources
+    if not is_piped_on or any(each.descriptor != "2" for each in command.redirects):
+        return False
+    return _keeps_lines(command) and _shows_no_value(takers[0], commands)
+
+
+def _keeps_lines(command: Command) -> bool:
+    if _drops_values(command):
+        return True
     options = Options(command.arguments)
     counts_bytes = command.name in ("head", "tail") and options.has("-c")
     return command.name in _WHOLE_LINES and not options.has(_CUTS_LINES) and not counts_bytes
@@ -131,6 +173,8 @@ def _is_exported(command: Command, commands: Sequence[Command]) -> bool:
     """As in `export $(grep -v '^#' .env | xargs)`."""
     chain = [command]
     for link in chain:
+        if link.name == "env" and link.script:
+            continue
         if link.name in ("export", "xargs") and not _writes_a_file(link):
             takers = _takers(link, commands)
         elif (_keeps_lines(link) or link.name == "echo") and not _writes_a_file(link):
@@ -139,4 +183,4 @@ def _is_exported(command: Command, commands: Sequence[Command]) -> bool:
         else:
             return False
         chain += [taker for taker in takers if taker not in chain]
-    return any(link.name == "export" for link in chain)
+    return any(link.name in ("export", "env") for link in chain)

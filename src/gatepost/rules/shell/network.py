@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from gatepost.known.credential_paths import METADATA_HOSTS
 from gatepost.known.programs.entry import Client
-from gatepost.known.programs.network import DATA_SERVICE_PORTS, DELETING_PATHS
+from gatepost.known.programs.network import ADMIN_PATHS, DATA_SERVICE_PORTS, DELETING_PATHS
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import READ, WRITE, Command, Word, is_known
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
-from gatepost.parsers.urls import parse_url
+from gatepost.parsers.urls import Url, parse_url
 from gatepost.rules.remote.trusted_hosts import is_loopback, is_trusted
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.kinds import Objection
@@ -104,9 +104,32 @@ def _deletes_in_service(request: Request) -> bool:
     for address in request.addresses:
         if "DELETE" in map(str.upper, methods) or any(sign in address for sign in DELETING_PATHS):
             url = parse_url(address if "://" in address else "http://" + address)
-            if url and (url.port in DATA_SERVICE_PORTS or not is_loopback(url.host)):
+            if url and (url.port in DATA_SERVICE_PORTS or not is_loopback(url.host) or _is_admin_api(url)):
                 return True
     return False
+
+
+def _is_admin_api(url: Url) -> bool:
+    return any(url.port in ports.split() and url.owner in paths.split() for ports, paths in ADMIN_PATHS.items())
+
+
+def check_probe(command: Command, place: Place) -> list[Objection] | None:
+    """`nc -z HOST PORT` sends nothing, so it counts as a plain GET does. None for any other call."""
+    options = Options(command.arguments, "-w -G")
+    if not options.has("-z") or any(
+        name not in ("-z", "-v", "-w", "-G", "-n", "-4", "-6") for name, _ in options.given
+    ):
+        return None
+    if len(options.operands) != 2 or not options.operands[1].isdigit() or options.operands[0].sources:
+        return None
+    host = options.operands[0]
+    if not host.replace(".", "").replace("-", "").isalnum() or not _is_web_page(host) or _has_secret(host):
+        return None
+    found = []
+    for unknown_host in check_address(host, place):
+        found.append(Objection(kinds.CONNECTS_TO_MACHINE))
+        found[-1].milder = Objection(kinds.FETCHES, unknown_host.subject, subjects=unknown_host.subjects)
+    return found
 
 
 def _is_plain_get(command: Command, request: Request, client: Client) -> bool:

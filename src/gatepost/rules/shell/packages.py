@@ -64,13 +64,14 @@ def _fetched_to_run(command: Command, manager: Packages, words: list[Word], opti
 
 
 def project_has(specifier: Word, command: Command, manager: Packages, place: Place) -> bool:
-    """A version or a source that the command names is not the project's."""
+    """A source or a version that the command picks is not the project's. The latest is what a bot's bump brings."""
     kind, name = _subject(specifier)
-    if not place.lookups or kind != "package" or name != specifier or ".." in name:
+    if not place.lookups or kind != "package" or specifier not in (name, f"{name}@latest") or ".." in name:
         return False
     lookups = place.lookups()
     # Only a bare command is looked for among the installed programs.
-    if manager.prefers_local and specifier not in command.own_arguments and lookups.has_program(command.folder, name):
+    is_bare = specifier == name and specifier not in command.own_arguments
+    if manager.prefers_local and is_bare and lookups.has_program(command.folder, name):
         return True
     return lookups.depends_on(command.folder, manager.ecosystem, name)
 
@@ -94,6 +95,8 @@ def check_source(address: str, place: Place) -> Iterator[Objection]:
 def _is_local(word: str, program: str) -> bool:
     if program == "go":
         return "." not in word.partition("/")[0].strip(".")
+    if word.endswith(("@workspace:*", "@workspace:^", "@workspace:~")):
+        return True
     return word.startswith((".", "/", "file:")) or (
         "://" not in word and word.endswith((".whl", ".tgz", ".tar.gz", ".gem"))
     )

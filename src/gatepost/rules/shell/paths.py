@@ -13,7 +13,7 @@ from gatepost.known.credential_paths import (
 )
 from gatepost.model.command import LIST, READ, SOME_NAME, UNKNOWN, Access
 from gatepost.model.finding import BLOCK
-from gatepost.rules.shell import kinds
+from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.place import Place, is_within
 
@@ -55,7 +55,7 @@ def judge_access(access: Access, place: Place) -> list[Objection]:
     found = [_judge(access, path, place) for path in dict.fromkeys(paths)]
     found += [each for path in guesses if (each := _judge(access, path, place)) and each.rule.verdict == BLOCK]
     objections = [objection for objection in found if objection]
-    return [objection for objection in objections if objection.rule.verdict == BLOCK][:1] or objections[:1]
+    return sorted(objections, key=lambda each: (each.rule.verdict != BLOCK, each.rule is texts.OUTSIDE))[:1]
 
 
 def _judge(access: Access, path: str, place: Place) -> Objection | None:

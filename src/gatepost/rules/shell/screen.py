@@ -102,10 +102,14 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
         from gatepost.rules.shell.masking import is_only_use
 
         return is_only_use(objection, command, commands, place)
-    if command.name == "git" and objection.kind is kinds.WRITES_OUTSIDE:
+    if command.name == "git" and objection.kind in (kinds.WRITES_OUTSIDE, kinds.WRITES_OTHER_WORK):
         from gatepost.rules.shell.git_losses import adds_tree_beside
 
         return adds_tree_beside(command, place)
+    if command.name == "rm" and objection.kind is kinds.DELETES_UNTRACKED:
+        from gatepost.rules.shell.git_losses import deletes_only_committed
+
+        return deletes_only_committed(objection.subject, command, commands[: commands.index(command)], place)
     if place.lookups and command.name == "git" and objection.rule is book.DESTRUCTIVE:
         from gatepost.rules.shell.git_losses import loses_nothing
 
@@ -117,6 +121,11 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
     if not command.words:
         return []
     name = program_of(command)
+    if entry_of(name).family == families.NETCAT:
+        from gatepost.rules.shell.network import check_probe
+
+        if (of_probe := check_probe(command, place)) is not None:
+            return of_probe
     found = [*risks.check(command), *_by_arguments(command, place)]
     if program.file and is_service(script_name := program.file.rpartition("/")[2]):
         from gatepost.rules.shell import services
@@ -186,7 +195,7 @@ def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Ob
             yield Objection(kinds.OUTSIDE_PROGRAM)
         return
     # A name that is not known has been blocked as dynamic code.
-    if command.transparent or not is_known(name):
+    if (command.transparent and not (name == "env" and command.script)) or not is_known(name):
         return
     if _is_projects_tool(command, entry, place):
         return
@@ -201,7 +210,8 @@ def _unfamiliar(command: Command, program: Program, place: Place) -> Iterator[Ob
 
 
 def _unfamiliar_call(command: Command, entry: Entry, place: Place) -> Iterator[Objection]:
-    if not (is_everyday(command) or entry.client or risks.is_rehearsal(command) or _runs_tests(command)):
+    is_usual = is_everyday(command) or entry.client or risks.is_rehearsal(command) or _runs_tests(command)
+    if not (is_usual or _is_projects_command(command, entry, place)):
         words = subcommand_words(command) if entry.has_subcommands else []
         yield Objection(kinds.UNFAMILIAR_SUBCOMMAND, label(words[0])) if words else Objection(kinds.UNFAMILIAR_PROGRAM)
         return
@@ -221,13 +231,26 @@ def _is_projects_tool(command: Command, entry: Entry, place: Place) -> bool:
     return project_has(command.words[0], command, manager, place)
 
 
+def _is_projects_command(command: Command, entry: Entry, place: Place) -> bool:
+    """`pnpm NAME` for a script of package.json, or `uv run NAME` for a command that pyproject.toml defines."""
+    if not place.lookups:
+        return False
+    if entry.task_file == "package.json":
+        words = subcommand_words(command)
+        return len(words) == 1 and place.lookups().defines(command.folder, families.NODE, words[0])
+    is_started_by_manager = command.wrapper is not None and entry_of(program_of(command.wrapper)).packages is not None
+    if entry.names or not is_started_by_manager:
+        return False
+    return place.lookups().defines(command.folder, families.PYTHON, command.words[0])
+
+
 def _is_own_module(module: str, folder: str, place: Place) -> bool:
     paths = (f"{folder}/{above}{module}{end}" for above in ("", "src/") for end in (".py", "/__main__.py"))
     return place.exists is not None and place.in_project(folder) and any(map(place.exists, paths))
 
 
 def _runs_tests(command: Command) -> bool:
-    flags = {"node": "--test", "bash": "-n", "sh": "-n", "zsh": "-n"}
+    flags = {"node": "--test", "bash": "-n", "sh": "-n", "zsh": "-n", "fish": "-n"}
     return flags.get(command.name) in command.arguments
 
 

@@ -6,6 +6,7 @@ import re
 
 from gatepost.known.programs.entry import DATABASE, DESTROYING_VERBS, Entry, fits
 from gatepost.known.programs.files import TEXT_OPTIONS
+from gatepost.model.command import is_known
 from gatepost.parsers.shell.options import Options
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.kinds import Objection
@@ -31,6 +32,14 @@ _OTHER_QUERIES = r"""(?imx)
     | \.(?:destroy|delete)_all\b | \.updateMany \s* \( \s* \{\s*\}
 """
 _NO_STATEMENT = r"'[^'\n]{0,2000}'|/\*[^*]{0,2000}\*/|--[ \t].*"
+_SQLITE_QUERY = r"""(?ix) \s* (?:
+    (?:select|explain|with) \s .* | pragma \s+ \w+ (?:\([\w'" ]*\))?
+    | \.(?:tables|schema|indexes|indices|headers?|mode) [\w ]*
+)? \s*"""
+_SQLITE_POWERS = r"""(?ix) \b (?:
+    insert | update | delete | into | readfile | writefile | load_extension | edit | fsdir | zipfile | fts3_tokenizer
+) \b"""
+_SQLITE_FORMATS = "-readonly -header -noheader -column -json -csv -line -list -box -table -markdown -batch"
 _TELLING_WORDS = ("drop", "truncate", "delete", "update", "remove", "destroy", "flush")
 _HARMLESS_OPTIONS = "--help --dry-run --dryrun"
 # Beyond these, an operand is rather a name than a subcommand.
@@ -47,6 +56,17 @@ def check_unfamiliar(command: Command) -> Iterator[Objection]:
     """No list of services is ever whole, so the plainest verbs count for any program."""
     if _has_verb(command, DESTROYING_VERBS) or _has_statement(command, _SQL):
         yield Objection(kinds.DESTROYS_DATA)
+
+
+def only_queries(command: Command) -> bool:
+    """Whether sqlite3 is given nothing but a file, a format and statements that read."""
+    words = [word for word in command.arguments if word.replace("--", "-") not in _SQLITE_FORMATS.split()]
+    text = ";".join([*words[1:], command.stdin or ""])
+    if not text.strip(";") or not is_known(text) or any(word.startswith("-") for word in words):
+        return False
+    # A line that starts with a dot is a command of its own, and needs no semicolon.
+    statements = [" ".join(each.split()) for each in re.sub(r"(?m)^[ \t]*\..*", r";\g<0>;", text).split(";")]
+    return not re.search(_SQLITE_POWERS, text) and all(re.fullmatch(_SQLITE_QUERY, each) for each in statements)
 
 
 def _has_verb(command: Command, verbs: str) -> bool:

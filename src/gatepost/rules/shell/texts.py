@@ -37,7 +37,7 @@ DYNAMIC_CODE = Rule(
 WRITE_OUTSIDE = Rule(
     "shell.write-outside",
     BLOCK,
-    summary="A file outside the project and the temp folder is written or deleted.",
+    summary="A file outside the project, other checkouts and scratch folders is written or deleted.",
     why="No diff shows it, and git cannot undo it.",
     fix="Write inside the project or the temp folder.",
     before="cp build/out.tar /tmp/out.tar",
@@ -139,7 +139,7 @@ INDIRECT = Rule(
 OUTSIDE = Rule(
     "shell.outside",
     REVIEW,
-    summary="Something outside the project and the temp folder is read, or a path that only a run would tell.",
+    summary="A path outside the project, or one that only a run would tell, is read, or another checkout is written.",
     why="The task is rarely there, and other projects' files are.",
     fix="Stay inside the project, or ask the user.",
     before="cat docs/hosts",

@@ -56,13 +56,25 @@ def _judge_location(access: Access, path: str, parts: list[str], place: Place) -
         return Objection(kinds.EDITS_STARTUP_FILE, shown, detail=verb)
     above = access.kind == DELETE and not in_project and (is_within(place.root, path) or path in place.temp)
     if above or not (in_project or in_temp):
-        return Objection(kinds.DELETES_OUTSIDE if access.kind == DELETE else kinds.WRITES_OUTSIDE, shown)
+        return _judge_outside(access, path, place)
     if UNKNOWN in path and (access.kind == DELETE or f"/{UNKNOWN}" in path or UNKNOWN not in parts[-1]):
         return Objection(kinds.EDITS_UNKNOWN_PATH, detail=verb)
     if not in_project:
         wipes = access.kind == DELETE and path.rstrip("*" + SOME_NAME).rstrip("/") in place.temp
         return Objection(kinds.EMPTIES_TEMP) if wipes else None
     return _judge_in_project(access, parts, shown)
+
+
+def _judge_outside(access: Access, path: str, place: Place) -> Objection:
+    from gatepost.rules.shell.other_work import is_other_work
+
+    shown = place.show(path)
+    objection = Objection(kinds.DELETES_OUTSIDE if access.kind == DELETE else kinds.WRITES_OUTSIDE, shown)
+    if not is_other_work(access, path, place) or (place.policy_sets and place.policy_sets(objection.rule.id)):
+        return objection
+    if access.kind == DELETE:
+        return Objection(kinds.DELETES_UNTRACKED, shown)
+    return Objection(kinds.WRITES_OTHER_WORK, shown)
 
 
 def _judge_in_project(access: Access, parts: list[str], shown: str) -> Objection | None:
