@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gatepost.gate.session import Gate
     from gatepost.gate.sharing import Job
     from gatepost.gate.unjudged import Unjudged
+    from gatepost.git.entries import Entry
     from gatepost.git.history import Graph
     from gatepost.git.objects import GitObject
     from gatepost.model.finding import Finding
@@ -54,27 +55,21 @@ def judge_commits(
     entries = read_entries()
     files = sum(map(len, entries.values()))
 
-    def judging_files(commits: Collection[str], scopes: Collection[str]) -> Job:
-        return lambda: judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes) if commits else []
-
-    def judging_messages(commits: Collection[str], scopes: Collection[str]) -> Job:
-        return lambda: list(judge_messages(gate, read_commits(repository, commits), scopes))
-
     def judging_net(stretch: Stretch) -> Job:
         trusted_starts = [start for start in stretch.starts if start not in graph]
         inherited = unjudged.between(trusted_starts, stretch.tip) if unjudged else {}
         return lambda: judge_stretch(gate, stretch, graph, entries, inherited)
 
-    findings += judging_files(old, (SECRET,))() + judging_messages(old, (SECRET,))()
-    jobs = [judging_files(recent, _EACH_COMMIT), *map(judging_net, stretches), judging_messages(recent, _EACH_COMMIT)]
+    findings += _judge_each(gate, old, entries, (SECRET,))
+    jobs = [lambda: _judge_each(gate, recent, entries, _EACH_COMMIT), *map(judging_net, stretches)]
     if files < WORTH_SHARING or not recent:
-        in_files, *in_nets, in_messages = [job() for job in jobs]
+        in_commits, *in_nets = [job() for job in jobs]
     else:
         from gatepost.gate.sharing import shared_out
 
         gate.engine(_EACH_COMMIT).expect_much()
-        in_files, *in_nets, in_messages = shared_out(repository, jobs, len(recent), "commits")
-    findings += _by_stretch(gate, stretches, in_files + in_messages, in_nets)
+        in_commits, *in_nets = shared_out(repository, jobs, len(recent), "commits")
+    findings += _by_stretch(gate, stretches, in_commits, in_nets)
     outcome = Outcome(findings, commits=len(graph), files=files)
     if not graph.keys().isdisjoint(repository.shallow_commits()):
         outcome.notes.append("This clone is shallow, so every file of its oldest commit counts as added.")
@@ -100,6 +95,16 @@ def _judge_old_tip(gate: Gate, tip: str, unjudged: Unjudged) -> list[Finding]:
     return judge_net(gate, tip, [], lambda _: [], unjudged.in_commit(tip, is_pushed=True))
 
 
+def _judge_each(
+    gate: Gate, commits: Collection[str], entries: dict[str, list[Entry]], scopes: Collection[str]
+) -> list[Finding]:
+    if not commits:
+        return []
+    # The messages go first, since no other process can help with them.
+    in_messages = list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
+    return judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes) + in_messages
+
+
 def _without_dropped_hosts(gate: Gate, findings: list[Finding], stretches: list[Stretch]) -> list[Finding]:
     """A host that ordinary source named for a while, and no tip does, is an edit with its revert."""
     in_source = [finding for finding in findings if finding.rule == "remote.host" and finding.risk != DANGER]
@@ -116,13 +121,14 @@ def _without_dropped_hosts(gate: Gate, findings: list[Finding], stretches: list[
 
 def judge_messages(gate: Gate, records: Iterable[GitObject], scopes: Collection[str]) -> Iterator[Finding]:
     """`records` are commits and tags. The names in their headers are judged too."""
-    seen: set[tuple[str, bytes]] = set()
+    scopes = [scope for scope in scopes if scope in (SECRET, INHERENT)]
+    seen: set[bytes] = set()
     for record in records:
-        for name in names_in(record):
+        for field, name in names_in(record):
             if name not in seen:
                 seen.add(name)
-                yield from judge_field(gate, *name, record.id)
+                yield from judge_field(gate, field, name, record.id)
         message = ChangeSet([Change("", None, message_of(record), blobs=(None, record.id))], record.id)
-        for finding in gate.judge([message], [scope for scope in scopes if scope in (SECRET, INHERENT)]):
+        for finding in gate.judge([message], scopes):
             finding.message = f"In the {record.kind} message: {finding.message}"
             yield finding

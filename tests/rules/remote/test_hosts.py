@@ -283,6 +283,13 @@ def test_code_that_leaves_a_block_comment_is_found(path, before, after, gap):
     assert verdicts({path: old + "more()\n"}, {path: old}) == {}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_a_script_among_tests_may_release_a_call_and_a_test_may_not(encoding):
+    old, new, shebang = program("/* CALL */ a", 0), program("CALL a", 0), "#!/usr/bin/env node\n"
+    assert is_read_whole(Change("tests/a.js", (shebang + old).encode(), (shebang + new).encode(encoding)), None)
+    assert not is_read_whole(Change("tests/a.js", old.encode(), new.encode(encoding)), None)
+
+
 @pytest.mark.parametrize(
     ("theirs", "merged", "rules"),
     [("/* CALL */ a", "CALL a b", [*REVIEW]), ("/* CALL */ a", "/* CALL */ a b", []), ("CALL a", "CALL a b", [])],

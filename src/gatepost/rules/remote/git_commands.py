@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from gatepost.known.programs.table import entry_of
 from gatepost.model.change import Change
@@ -31,9 +32,9 @@ _SPELLING = (
 
 
 def judge_remote_commands(change: Change, context: Context) -> Iterator[Finding]:
-    added = _commands(change, change.new or b"")
+    added = dict(_commands(change.path, change.new or b""))
     for data in change.parents if added else ():
-        for command in _commands(change, data):
+        for command in _commands(change.path, data):
             added.pop(command, None)
     for command, (line, verb) in added.items():
         urls = list(find_urls(command))
@@ -48,11 +49,13 @@ def judge_remote_commands(change: Change, context: Context) -> Iterator[Finding]
             )
 
 
-def _commands(change: Change, data: bytes) -> dict[str, tuple[int, str]]:
+# In a range, one commit's old version is another's new.
+@lru_cache(maxsize=3)
+def _commands(path: str, data: bytes) -> dict[str, tuple[int, str]]:
     """Each command's words, with its line and what it does."""
-    path, text, fixed_line = code_of(change.path, decode(data).replace("\r\n", "\n"))
+    path, text, fixed_line = code_of(path, decode(data).replace("\r\n", "\n"))
     found: dict[str, tuple[int, str]] = {}
-    if not any(map(_names_a_subcommand, text.replace("\\\n", " ").split("\n"))):
+    if not any(_names_a_subcommand(line) for line in text.replace("\\\n", " ").split("\n") if "git" in line):
         return found
     number = 1
     for line in re.split(r"(?<!\\)\n", without_comments(path, text)):

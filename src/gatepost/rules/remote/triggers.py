@@ -24,6 +24,8 @@ _KEYWORDS = (
     *(" image: ", *(lead + quote for lead in _BEFORE_A_HOST for quote in "\"'")),
 )
 _COMMENTS = BlockComments(_KEYWORDS)
+# By path, since a range has many versions of a file.
+_for_reading: dict[str, bool] = {}
 
 
 def is_read_whole(change: Change, context: Context) -> bool:
@@ -36,6 +38,8 @@ def is_read_whole(change: Change, context: Context) -> bool:
     name, new = change.name, change.new
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
+    if not change.parents or (_is_for_reading(change.path) and not _may_have_shebang(new)):
+        return False
     return _COMMENTS.may_release(change) and may_connect(change)
 
 
@@ -48,9 +52,20 @@ def may_connect(change: Change) -> bool:
     is_code = is_source(path) or change.name.endswith((".html", ".htm"))
     if not is_code and b"\0" in (change.new or b"") and not _is_wide_text(change):
         return False
-    if is_doc(path) or is_data(path) or is_test(path) or path.lower() == ".gatepost.toml":
-        return False
-    return not is_left_to_deps(path)
+    return not _is_for_reading(path) and not is_left_to_deps(path)
+
+
+def _is_for_reading(path: str) -> bool:
+    """Whether nothing connects to its hosts, unless its first line makes it a script."""
+    if path not in _for_reading:
+        is_inert = is_doc(path) or is_data(path) or is_test(path) or path.lower() == ".gatepost.toml"
+        _for_reading[path] = is_inert and not is_script(path)
+    return _for_reading[path]
+
+
+def _may_have_shebang(data: bytes) -> bool:
+    """In any encoding, and after byte order marks."""
+    return b"#!" in data[:32].replace(b"\0", b"")
 
 
 def _is_wide_text(change: Change) -> bool:
