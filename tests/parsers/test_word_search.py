@@ -1,3 +1,7 @@
+import sys
+from itertools import chain
+
+import hyperscan
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,7 +37,7 @@ def test_of_words_that_overlap_one_stands(search):
 
 
 @pytest.mark.parametrize("word", [b"needle", b"a\0b", b"long" * 10_000], ids=["plain", "nul", "long"])
-def test_a_word_is_found_across_the_slices_of_a_large_text(word):
+def test_a_word_is_found_in_a_large_text(word):
     search, padding = Words(word), b"." * ((1 << 20) - 2)
     assert not search.occur_in(padding * 20)
     assert search.occur_in(padding + word + padding)
@@ -48,9 +52,10 @@ def test_a_caseless_search_finds_what_the_text_in_lower_case_has(data):
     words = (b"ab", b"aba", b"b", b"\xe1a")
     compiled = Words(*words, caseless=True)
     compiled.compile()
-    expected = Words(*words).find_all(data.lower())
-    assert expected == sorted(expected, key=lambda match: match[1:])
-    assert compiled.find_all(data) == Words(*words, caseless=True).find_all(data) == expected
+    expected = sorted(Words(*words).find(data.lower(), overlapping=True), key=lambda match: match[1:])
+    for search in (compiled, Words(*words, caseless=True)):
+        assert list(chain(*search.find_all(data))) == expected
+        assert search.occur_in(data) == bool(expected)
 
 
 def test_the_longest_word_that_is_compiled():
@@ -71,4 +76,20 @@ def test_a_shortcut_gives_way_where_it_would_be_slower():
 def test_only_the_text_round_the_spans_is_searched():
     data = b"ab....ab.X.ab..Y.ab....ab.Z"
     spans = [(data.index(mark), data.index(mark) + 1) for mark in (b"X", b"Y", b"Z")]
-    assert [start for _, start, _ in Words(b"ab").find_round(data, spans, 3, 2)] == [6, 11, 23]
+    assert [start for _, start, _ in chain(*Words(b"ab").find_round(data, spans, 3, 2))] == [6, 11, 23]
+
+
+@pytest.mark.parametrize("search", [Words.occur_in, Words.find])
+def test_an_interrupt_is_not_taken_for_the_end_of_the_search(search):
+    def interrupt(frame, event, _):
+        if event == "call" and frame.f_code.co_name == "note":
+            raise KeyboardInterrupt
+
+    words = Words(b"a")
+    words.compile()
+    sys.setprofile(interrupt)
+    try:
+        with pytest.raises(hyperscan.ScanTerminated):
+            search(words, b"aaa")
+    finally:
+        sys.setprofile(None)

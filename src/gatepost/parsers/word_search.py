@@ -10,15 +10,14 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from hyperscan import Database
 
     # A word's place among the words, and where it starts and ends.
     Match = tuple[int, int, int]
 
-# Bounds the list of matches, of which one is enough.
-_SLICE = 1 << 20
+_SLICE = 1 << 18
 # Sifting a text by the words' first bytes takes as long as looking for this many words one by one.
 _MANY = 100
 _HEAD = 4
@@ -43,10 +42,11 @@ class Words:
         self._database: Database | None = None
 
     def occur_in(self, data: bytes) -> bool:
-        if len(data) <= _SLICE:
-            return bool(self._matches(data))
-        reach = _SLICE + max(map(len, self._words))
-        return any(self._matches(data[start : start + reach]) for start in range(0, len(data), _SLICE))
+        if database := self._database or self._compiled_if_worth(data):
+            return _ends(database, (data,), 0, len(data) + 1) is None
+        if self._caseless:
+            data = data.lower()
+        return any(self._words[index] in data for index in self._sifted(data))
 
     def find(self, data: bytes, *, overlapping: bool = False) -> list[Match]:
         """In the order in which they end. Of those that overlap, the first to end stands, and then the longest."""
@@ -56,26 +56,28 @@ class Words:
         matches.sort(key=lambda match: (match[2], match[1], match[0]))
         return matches if overlapping else _apart(matches)
 
-    def find_all(self, data: bytes) -> list[Match]:
-        """In the order in which they start, and then the shortest first."""
-        matches = self._matches(data)
-        if len(matches) > 1:
-            matches.sort(key=lambda match: (match[1], match[2]))
-        return matches
+    def find_all(self, data: bytes, low: int = 0, high: int | None = None) -> Iterator[list[Match]]:
+        """In the order in which they start, and then the shortest first. They come in batches, to bound memory."""
+        high = len(data) if high is None else min(high, len(data))
+        while high - low > _SLICE:
+            matches = self._matches(data[low : min(low + _SLICE + max(map(len, self._words), default=0), high)], low)
+            low += _SLICE
+            yield sorted((match for match in matches if match[1] < low), key=_place)
+        if matches := self._matches(data[low:high], low):
+            yield sorted(matches, key=_place)
 
-    def find_round(self, data: bytes, spans: Iterable[tuple[int, int]], before: int, after: int) -> list[Match]:
-        """Those in and round some spans, which are in order. Spans that lie close are searched in one go."""
+    def find_round(
+        self, data: bytes, spans: Iterable[tuple[int, int]], before: int, after: int
+    ) -> Iterator[list[Match]]:
+        """The same, in and round some spans, which are in order. Spans that lie close are searched in one go."""
         regions: list[list[int]] = []
         for start, end in spans:
             if regions and start - before <= regions[-1][1]:
                 regions[-1][1] = end + after
             else:
                 regions.append([max(start - before, 0), end + after])
-        return [
-            (index, low + start, low + end)
-            for low, high in regions
-            for index, start, end in self.find_all(data[low:high])
-        ]
+        for low, high in regions:
+            yield from self.find_all(data, low, high)
 
     def find_longest(self, data: bytes) -> list[Match]:
         """In order. Of those that overlap, the first to start stands, and then the longest."""
@@ -88,31 +90,35 @@ class Words:
         if self._words and fits and not self._database:
             self._database = _compiled(self._words, literal=True, caseless=self._caseless)
 
-    def _matches(self, data: bytes) -> list[Match]:
+    def _compiled_if_worth(self, data: bytes) -> Database | None:
+        self._spent += (len(data) + _COST_OF_A_SEARCH) * min(len(self._words), _MANY)
+        if _has_paid(self._spent, _COST_OF_COMPILING_A_WORD * len(self._words)):
+            self.compile()
+        return self._database
+
+    def _matches(self, data: bytes, offset: int = 0) -> list[Match]:
         words = self._words
-        if not self._database:
-            self._spent += (len(data) + _COST_OF_A_SEARCH) * min(len(words), _MANY)
-            if _has_paid(self._spent, _COST_OF_COMPILING_A_WORD * len(words)):
-                self.compile()
         matches: list[Match] = []
-        if self._database:
+        if database := self._database or self._compiled_if_worth(data):
 
             def note(index: int, _start: int, end: int, _flags: int, _context: object) -> None:
-                matches.append((index, end - len(words[index]), end))
+                matches.append((index, offset + end - len(words[index]), offset + end))
 
-            self._database.scan((data,), note)  # type: ignore[type-var]
+            database.scan((data,), note)  # type: ignore[type-var]
             return matches
         if self._caseless:
             data = data.lower()
-        for index in range(len(words)) if len(words) < _MANY else self._sifted(data):
+        for index in self._sifted(data):
             start = data.find(words[index])
             while start >= 0:
-                matches.append((index, start, start + len(words[index])))
+                matches.append((index, offset + start, offset + start + len(words[index])))
                 start = data.find(words[index], start + 1)
         return matches
 
     def _sifted(self, data: bytes) -> Iterable[int]:
-        """The words whose first four bytes are in the text, and those that are shorter."""
+        """Of many words, only those whose first four bytes are in the text, and those that are shorter."""
+        if len(self._words) < _MANY:
+            return range(len(self._words))
         if not self._by_head:
             self._by_head[None] = []
             for index, word in enumerate(self._words):
@@ -149,23 +155,33 @@ class Shortcut:
                 self.compile()
         if not self._database:
             return None
-        ends: list[int] = []
+        return _ends(self._database, (data, b"\n"), _FREE_MATCHES, _BYTES_FOR_A_MATCH)
 
-        def note(_index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
-            ends.append(end)
-            return len(ends) > _FREE_MATCHES + end // _BYTES_FOR_A_MATCH
 
-        try:
-            self._database.scan((data, b"\n"), note)  # type: ignore[type-var]
-        except sys.modules["hyperscan"].ScanTerminated:
-            return None
-        return ends
+def _ends(database: Database, pieces: tuple[bytes, ...], free: int, bytes_for_each: int) -> list[int] | None:
+    """Where the matches end. None as soon as there are more than `free`, and one for every so many bytes."""
+    ends = []
+    has_stopped = False
+
+    def note(_index: int, _start: int, end: int, _flags: int, _context: object) -> bool:
+        nonlocal has_stopped
+        ends.append(end)
+        has_stopped = len(ends) > free + end // bytes_for_each
+        return has_stopped
+
+    try:
+        database.scan(pieces, note)  # type: ignore[type-var]
+    except Exception:
+        # The binding reports a stop as an error, and reports a deadline or an interrupt in `note` as the same one.
+        if not has_stopped:
+            raise
+    return None if has_stopped else ends
 
 
 def _has_paid(spent: int, cost_of_compiling: int) -> bool:
     if "hyperscan" in sys.modules:
         # Much text has come already, so more is likely to.
-        return spent > cost_of_compiling // 4
+        return spent > cost_of_compiling // 2
     return spent > cost_of_compiling + _COST_OF_IMPORTING
 
 
@@ -176,6 +192,10 @@ def _compiled(patterns: Sequence[bytes], *, literal: bool = False, caseless: boo
     database = hyperscan.Database(mode=hyperscan.HS_MODE_VECTORED)
     database.compile(patterns, flags=hyperscan.HS_FLAG_CASELESS if caseless else 0, literal=literal)
     return database
+
+
+def _place(match: Match) -> tuple[int, int]:
+    return match[1:]
 
 
 def _apart(matches: list[Match]) -> list[Match]:

@@ -29,7 +29,6 @@ EDIT = "edit"
 EVERY_SCOPE = (SECRET, INHERENT, HOST, DEPENDENCY, EDIT)
 NET_SCOPES = (DEPENDENCY, EDIT)
 MOST_KEYWORDS = 500_000
-_SLICE = 1 << 18
 _searches: dict[tuple[str, ...], Words] = {}
 
 
@@ -72,7 +71,6 @@ class KeywordFinder:
         self.keywords = list(owners)
         searched = tuple(dict.fromkeys([*(keyword for trigger in others for keyword in trigger.keywords), *owners]))
         self._owners = [(keyword, owners.get(keyword, ())) for keyword in searched]
-        self._overlap = max(map(len, searched), default=0)
         if searched not in _searches:
             _searches[searched] = Words(*map(str.encode, searched), caseless=True)
         self.words = _searches[searched]
@@ -81,13 +79,13 @@ class KeywordFinder:
         """Each module's hits, in order. None where there are more than `MOST_KEYWORDS`."""
         hits: dict[str, list[Hit]] = {}
         count = 0
-        for offset in range(0, len(data), _SLICE):
-            for index, start, _ in self.words.find_all(data[offset : offset + _SLICE + self._overlap]):
+        for matches in self.words.find_all(data):
+            for index, start, _ in matches:
                 keyword, modules = self._owners[index]
-                if modules and start < _SLICE:
+                if modules:
                     count += 1
                     for module in modules:
-                        hits.setdefault(module, []).append((keyword, offset + start))
+                        hits.setdefault(module, []).append((keyword, start))
             if count > MOST_KEYWORDS:
                 return None
         return hits

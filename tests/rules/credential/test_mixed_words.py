@@ -1,10 +1,12 @@
 from unittest import mock
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gatepost.rules.credential.secrets.mixed_words import MIXING, has_any_mixed_word, has_mixed_word, long_mixed_words
 from gatepost.rules.credential.secrets.near_labels import _may_be_labelled, _near_labels
+from gatepost.rules.credential.secrets.word_tokens import find_word_tokens
 
 PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+%", b" ", b".", b"\n", b"\xe9", b"\0"]
 
@@ -33,3 +35,11 @@ NEIGHBOURS = [WORD, WORD, WORD, b"\n", b"name: ", b'value="', b'" ', b"//", b"@"
 def test_the_search_for_labels_hides_no_labelled_word(data):
     words = long_mixed_words(data)
     assert {word for word in words if _may_be_labelled(data, *word)} <= set(_near_labels(data, words))
+
+
+@pytest.mark.parametrize("zeros", [0, 399, 400, 401, 1000, 1_000_000])
+def test_a_token_is_found_on_either_side_of_zeros_in_base64(zeros):
+    token = b"A" * 21 + (WORD + b"%2F" + WORD[::-1] + WORD.swapcase() + b"Hs5Yd1Pg0Ju3Ef8Ra2Tb6Nc")
+    data = token + b" " + b"A" * zeros + b"%" + token
+    found = find_word_tokens(data, long_mixed_words(data))
+    assert [secret.end for secret in found] == [len(token), len(data)]

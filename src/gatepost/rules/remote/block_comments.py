@@ -25,8 +25,8 @@ _LEAD = 80
 class BlockComments:
     def __init__(self, keywords: Sequence[str]) -> None:
         """Only a line with one of the lower-case `keywords` matters."""
-        self._keywords = Words(*map(str.encode, keywords))
-        self._outline_words = Words(*_MARKS, *map(str.encode, keywords))
+        self._keywords = Words(*map(str.encode, keywords), caseless=True)
+        self._outline_words = Words(*_MARKS, *map(str.encode, keywords), caseless=True)
 
     def may_release(self, change: Change) -> bool:
         if not (change.new and change.parents):
@@ -36,13 +36,13 @@ class BlockComments:
         else:
             text, edits = change.excerpts[0].whole, [change.excerpts[0].stretches]
         is_unsure = change.name.endswith(_RARE_COMMENT_ENDS) or any(map(self._shifts_comments, edits))
-        return is_unsure and self._keywords.occur_in(text.lower())
+        return is_unsure and self._keywords.occur_in(text)
 
     def _shifts_comments(self, stretches: list[tuple[bytes, bytes, int]]) -> bool:
         """Whether a line with a keyword, which both versions have, may have left a block comment."""
         if sum(len(old) + len(new) for old, new, _ in stretches) > _MOST_OUTLINED:
             return True
-        if not self._outline_words.occur_in(b"\n".join([old + b"\n" + new for old, new, _ in stretches]).lower()):
+        if not self._outline_words.occur_in(b"\n".join([old + b"\n" + new for old, new, _ in stretches])):
             return False
         before = [self._outline(old) for old, _, _ in stretches]
         after = [self._outline(new) for _, new, _ in stretches]
@@ -53,7 +53,7 @@ class BlockComments:
 
     def _outline(self, text: bytes) -> Outline:
         outline, end = [], 0
-        for index, start, _ in self._outline_words.find(text.lower()):
+        for index, start, _ in self._outline_words.find(text):
             if index < len(_MARKS):
                 # What stands before a mark can switch it off, as in `//*`.
                 outline.append((_MARKS[index], text[max(start - _LEAD, 0) : start].rpartition(b"\n")[2].strip()))

@@ -256,4 +256,4 @@ def _with_rule_of_inner_token(secrets: list[Secret], by_chance: list[Secret]) ->
 
 
 def _find_keywords(data: bytes) -> list[Hit]:
-    return [(keywords.KEYWORDS[index], start) for index, start, _ in _WORDS.find_all(data)]
+    return [(keywords.KEYWORDS[index], start) for matches in _WORDS.find_all(data) for index, start, _ in matches]

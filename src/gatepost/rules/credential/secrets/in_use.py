@@ -56,7 +56,7 @@ _QUERY_VALUE = rb"""[^\s&#"'`<>()\\;|,]+"""
 
 def find_credentials_in_use(data: bytes) -> Spans:
     masked = range(0)
-    for index, start, end in _WORDS.find(data.lower(), overlapping=True):
+    for index, start, end in _WORDS.find(data, overlapping=True):
         if start in masked:
             continue
         _, search = _SEARCHES[index]
@@ -67,7 +67,7 @@ def find_credentials_in_use(data: bytes) -> Spans:
 
 def leads_to_credentials(data: bytes) -> list[int]:
     """In a text with none of these places, `find_credentials_in_use` finds nothing."""
-    return [start for _, start, _ in _WORDS.find(data.lower(), overlapping=True)]
+    return [start for _, start, _ in _WORDS.find(data, overlapping=True)]
 
 
 def find_in_command(data: bytes, keyword: str, at: int) -> Spans:
@@ -307,4 +307,4 @@ _SEARCHES += [
     (command + " ", _in_last_operand)
     for command in (*known.PASSWORD_LAST, *known.PASSWORD_LAST_IN_BATCH, *known.PASSWORD_AFTER_WORD)
 ]
-_WORDS = Words(*(word.encode() for word, _ in _SEARCHES))
+_WORDS = Words(*(word.encode() for word, _ in _SEARCHES), caseless=True)

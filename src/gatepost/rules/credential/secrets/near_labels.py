@@ -47,10 +47,12 @@ def find_labelled_values(data: bytes, words: list[tuple[int, int]]) -> Iterator[
 
 def _near_labels(data: bytes, words: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     """A list of hashes has thousands of words, and hardly anything that `_may_be_labelled` looks for."""
-    matches = _LABELS.find_round(data, words, HEADING_REACH, _REACH)
-    beyond = len(data) + _REACH
-    labels = [*(at for _, at, _ in matches), beyond]
-    headings = [*(at for index, at, _ in matches if index < len(_HEADINGS)), beyond]
+    labels, headings = [], []
+    for matches in _LABELS.find_round(data, words, HEADING_REACH, _REACH):
+        labels += [at for _, at, _ in matches]
+        headings += [at for index, at, _ in matches if index < len(_HEADINGS)]
+    labels.append(len(data) + _REACH)
+    headings.append(len(data))
     for start, end in words:
         if (
             labels[bisect_left(labels, start - _REACH)] < end + _REACH

@@ -25,18 +25,30 @@ FOLDED_PREFIXES = Words(
 )
 # A mark may be parted from the long word by a dot or a colon, and by a short field.
 _BEFORE, _AFTER = 80, 16
+# Zeros are a run of `A` in base64, which has a mark at each byte. No token starts with this many.
+_ZEROS = b"A" * 200
 
 
 def find_word_tokens(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:
     done = 0
-    # Of the marks that start at one place, the longest is the most exact.
-    for index, at, _ in sorted(
-        _WORDS.find_round(data, words, _BEFORE, _AFTER), key=lambda match: (match[1], -match[2])
-    ):
+    for matches in _WORDS.find_round(data, _without_zeros(data, words), _BEFORE, _AFTER):
         from gatepost.rules.credential.secrets.tokens import find_token
 
-        mark = _MARKS[index]
-        secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
-        if secret and not secret.is_by_chance:
-            done = secret.end
-            yield secret
+        # Of the marks that start at one place, the longest is the most exact.
+        for index, at, _ in sorted(matches, key=lambda match: (match[1], -match[2])):
+            mark = _MARKS[index]
+            secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
+            if secret and not secret.is_by_chance:
+                done = secret.end
+                yield secret
+
+
+def _without_zeros(data: bytes, words: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """The end of a run stays, since a token may start there."""
+    for start, end in words:
+        rest = start
+        while end - rest > 2 * len(_ZEROS) and (run := data.find(_ZEROS * 2, rest, end)) >= 0:
+            if run > rest or rest == start:
+                yield rest, run
+            rest = run + len(_ZEROS)
+        yield rest, end
