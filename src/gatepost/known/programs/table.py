@@ -73,13 +73,14 @@ _entries: dict[str, Entry] = {}
 _unloaded = _common()
 
 
-def _add(entries: Sequence[Entry]) -> bool:
+def _add(entries: Sequence[Entry]) -> None:
     _entries.update({name: entry for entry in entries for name in entry.names})
-    return bool(entries)
 
 
 def entry_of(name: str) -> Entry:
     """A program that is not known has an entry that says nothing."""
+    if entry := _entries.get(name):
+        return entry
     if name.startswith(_STARTS):
         name = next(start for start in _STARTS if name.startswith(start))
     # An assignment or a redirection alone has no name.
@@ -88,8 +89,8 @@ def entry_of(name: str) -> Entry:
             _add(_services())
         elif name in _SYSTEM:
             _add(_system())
-        while name not in _entries and _add(next(_unloaded, ())):
-            pass
+        while name not in _entries and (entries := next(_unloaded, None)):
+            _add(entries)
     return _entries.get(name, _UNKNOWN)
 
 

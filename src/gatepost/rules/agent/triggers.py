@@ -25,7 +25,8 @@ IMPORTED = "instructions:"
 
 
 def _may_be_imported(change: Change, context: Context) -> bool:
-    return is_doc(change.path) and any(fact.startswith(IMPORTED) for fact in context.base.facts("script"))
+    facts = context.base.facts("script")
+    return bool(facts) and is_doc(change.path) and any(fact.startswith(IMPORTED) for fact in facts)
 
 
 TRIGGERS = (

@@ -52,30 +52,32 @@ def watch_for(path: str) -> Watch:
 
 def read_build_approvals(settings: Any) -> Iterator[Power]:
     """Which dependencies may run their own install scripts, and what else decides the code that they run."""
+    if not isinstance(settings, dict):
+        return
     for key in ("onlyBuiltDependencies", "trustedDependencies", "allowBuilds", "configDependencies"):
-        value = at(settings, key)
+        value = settings.get(key)
         names = [name for name, on in value.items() if on] if isinstance(value, dict) else items(value)
         yield from (Power(Gain(Kind.INSTALL_SCRIPT, label(name), "install scripts of {}"), name) for name in names)
-    yield from _read_allowed_scripts(at(settings, "allowScripts"))
+    yield from _read_allowed_scripts(settings.get("allowScripts"))
     for name, patch in table(settings, "patchedDependencies").items():
         yield Power(Gain(Kind.LOCAL_CODE, label(name), "a patch for {}"), patch, [f"./{patch}"])
     yield from (_denied_scripts(name) for name, on in table(settings, "allowBuilds").items() if on is False)
     for key in ("neverBuiltDependencies", "ignoredBuiltDependencies"):
-        yield from map(_denied_scripts, strings(at(settings, key)))
+        yield from map(_denied_scripts, strings(settings.get(key)))
     for key in _PNPM_CHECKS:
-        if (value := at(settings, key)) is not None:
+        if (value := settings.get(key)) is not None:
             is_on = value not in (False, "off")
             yield Power(Gain(Kind.SETTING, key), is_on, restriction=is_on)
-    for name in strings(at(settings, "trustPolicyExclude")):
+    for name in strings(settings.get("trustPolicyExclude")):
         yield Power(Gain(Kind.CHECK_LOST, label(name), "an exception to the trust policy for {}"))
     for key in _PNPM_PROGRAMS:
-        if value := at(settings, key):
+        if value := settings.get(key):
             yield Power(Gain(Kind.SETTING, key), value, strings(value))
-    if at(settings, "ignoreScripts") is True:
+    if settings.get("ignoreScripts") is True:
         yield Power(Gain(Kind.SETTING, "ignoreScripts"), restriction=True)
-    if at(settings, "minimumReleaseAgeIgnoreMissingTime") is False:
+    if settings.get("minimumReleaseAgeIgnoreMissingTime") is False:
         yield Power(Gain(Kind.SETTING, "minimumReleaseAgeIgnoreMissingTime"), restriction=True)
-    if at(settings, "minimumReleaseAge"):
+    if settings.get("minimumReleaseAge"):
         yield Power(Gain(Kind.SETTING, "minimumReleaseAge"), restriction=True)
 
 

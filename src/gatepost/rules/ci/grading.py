@@ -23,7 +23,7 @@ from gatepost.rules.ci.systems import syntax_of
 from gatepost.rules.ci.tree import Tree
 from gatepost.text import decode, short
 
-_PIN_WITH_VERSION = re.compile(r"([\w./-]++)@([0-9a-f]{40})['\"]? +# *(?:tag=|pin@)?(v?\d[\w.]*)")
+_PIN_WITH_VERSION = r"(?<![\w./-])([\w./-]++)@([0-9a-f]{40})['\"]? +# *(?:tag=|pin@)?(v?\d[\w.]*)"
 
 
 def graded(named: list[Gain], change: Change, syntax: str, new: Any, earlier: list[Any], after: Tree) -> list[Gain]:
@@ -83,15 +83,20 @@ def bump_gains(before: Use, after: Use) -> Iterator[Gain]:
 def pin_gains(change: Change) -> Iterator[Gain]:
     """A commit id has no order, but the comment beside it names its version."""
     had: dict[str, dict[str, str]] = {}
-    for source, commit, version in (pin for data in change.parents for pin in _PIN_WITH_VERSION.findall(decode(data))):
+    for source, commit, version in (pin for data in change.parents for pin in _pins(decode(data))):
         had.setdefault(source, {})[commit] = version
-    for source, commit, version in dict.fromkeys(_PIN_WITH_VERSION.findall(change.new_text)):
+    for source, commit, version in dict.fromkeys(_pins(change.new_text)) if had else ():
         versions = had.get(source, {})
         if versions and commit not in versions:
             if version in versions.values() and version.count(".") > 1:
                 yield Gain(Kind.RELEASE_REPLACED, short(source), f"{{}} {short(version)} is now another commit")
             elif all(any(downgrade(source, old, version)) for old in versions.values()):
                 yield from downgrade(source, min(versions.values()), version)
+
+
+def _pins(text: str) -> list[tuple[str, str, str]]:
+    lines = (line for line in text.split("\n") if "@" in line and "#" in line)
+    return [pin for line in lines for pin in re.findall(_PIN_WITH_VERSION, line)]
 
 
 def _as_bump(gain: Gain, change: Change) -> Gain:

@@ -8,6 +8,8 @@ from gatepost.parsers.path_patterns import PathMatcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from gatepost.model.context import Context
 
 _SYNTAXES = PathMatcher(
@@ -34,6 +36,11 @@ def system_of(path: str, context: Context) -> str | None:
 def syntax_of(path: str) -> str | None:
     """From the path alone."""
     return next(iter(_SYNTAXES.labels(path)), None)
+
+
+def workflows_among(paths: Iterable[str]) -> list[str]:
+    """Those in GitHub's syntax, with the actions."""
+    return [path for path in paths if path.lower().endswith((".yml", ".yaml")) and syntax_of(path) == GITHUB_SYNTAX]
 
 
 def is_automation(path: str) -> bool:

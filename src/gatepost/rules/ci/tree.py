@@ -8,14 +8,14 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import Any
 
-from gatepost.known.ci_systems import ACTIONS, GITHUB_SYNTAX, GITLAB_ROOT, SCRIPT_FOLDERS
+from gatepost.known.ci_systems import ACTIONS, GITLAB_ROOT, SCRIPT_FOLDERS
 from gatepost.model.change import ChangeSet
 from gatepost.model.context import Base, Context
 from gatepost.parsers.documents import DocumentError, parse_document
 from gatepost.parsers.workflow import github_jobs, gitlab_jobs
 from gatepost.parsers.workflow.github_jobs import Job, local_target
 from gatepost.parsers.workflow.gitlab import local_includes
-from gatepost.rules.ci.systems import is_automation, syntax_of
+from gatepost.rules.ci.systems import is_automation, workflows_among
 from gatepost.text import decode
 
 # GitLab's own limit.
@@ -55,7 +55,7 @@ class Tree:
     @cached_property
     def workflows(self) -> list[str]:
         """In GitHub's syntax, with the actions."""
-        return [path for path in self.automation if syntax_of(path) == GITHUB_SYNTAX]
+        return sorted({*_workflows_in(self.context.base), *self.context.changes.once(_workflows_now)})
 
     def called_file(self, uses: Any) -> str | None:
         """The workflow or action of this repository that a `uses` names."""
@@ -97,15 +97,28 @@ class Tree:
         order.append(path)
 
 
-def _automation_now(changes: ChangeSet) -> list[str]:
+def _paths_now(changes: ChangeSet) -> list[str]:
     """A branch may have files that neither the base nor this change has."""
     listed = changes.list_tree(SCRIPT_FOLDERS) if changes.list_tree else []
-    return list(filter(is_automation, [*changes.paths, *listed]))
+    return [*changes.paths, *listed]
+
+
+def _automation_now(changes: ChangeSet) -> list[str]:
+    return list(filter(is_automation, changes.once(_paths_now)))
+
+
+def _workflows_now(changes: ChangeSet) -> list[str]:
+    return workflows_among(changes.once(_paths_now))
 
 
 @lru_cache(maxsize=2)
 def _automation_in(base: Base) -> list[str]:
     return list(filter(is_automation, base.paths()))
+
+
+@lru_cache(maxsize=2)
+def _workflows_in(base: Base) -> list[str]:
+    return workflows_among(base.paths())
 
 
 # In a range, most files are the same from one commit to the next.

@@ -2,12 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
-
-from gatepost.model.change import Change
-from gatepost.model.context import Context
-from gatepost.model.finding import Finding
 from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.documents import kind_of
 from gatepost.parsers.powers import Power
@@ -16,6 +10,15 @@ from gatepost.rules.hook.texts import HOOK_MANAGER
 from gatepost.rules.hook.triggers import EVENTS
 from gatepost.rules.shared.comparison import judge_watch
 from gatepost.rules.shared.powers import Watch, commands_in, label, read_settings, summary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from gatepost.model.change import Change
+    from gatepost.model.context import Context
+    from gatepost.model.finding import Finding
 
 _JOB_GROUPS = ("commands", "scripts", "jobs")
 # These change how jobs are shown or ordered, not whether they run.

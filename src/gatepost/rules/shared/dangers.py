@@ -35,6 +35,8 @@ _RULES = {
     "hook": (HOOK_DANGEROUS, "What a git hook runs"),
 }
 _MOST_SCRIPTS = 50
+# Each alternative starts with a plain letter, which lets the search skip ahead.
+_LOADED_NAME = r"""(?:/|"|'|`|import(?<!\wimport) \.?|from(?<!\wfrom) \.?)([\w-]++)(?=[.\s"'`])"""
 
 
 def in_settings(
@@ -103,7 +105,7 @@ def _led_to(family: str, script: Change, context: Context) -> Iterable[Change]:
     if script.new_mode == SYMLINK or is_shell(script.path, text):
         return _named(family, script.path, ["./" + text if script.new_mode == SYMLINK else text], context)
     # Languages load code in many ways, but all by its name.
-    names = set(re.findall(r"""(?:[/"'`]|\b(?:import|from) \.?)([\w-]++)(?=[.\s"'`])""", text))
+    names = set(re.findall(_LOADED_NAME, text))
     changed = context.changes.once(_changed_by_stem)
     paths = (path for name in sorted(names & changed.keys()) for path in changed[name])
     # Each is read only once it is reached.

@@ -14,8 +14,7 @@ from gatepost.model.command import Command, Word
 from gatepost.parsers.shell.expansion import NUMBERS
 from gatepost.parsers.shell.scope import BUILTINS
 from gatepost.parsers.shell.wrappers import SEARCHES, SHELLS, program_of
-from gatepost.rules.shell.in_project import PROJECT
-from gatepost.rules.shell.place import Place
+from gatepost.rules.shell.in_project import PLACE, PROJECT
 from gatepost.rules.shell.writes import GUARDED_NAMES
 
 _NOT_AS_WRITTEN = re.compile(
@@ -32,7 +31,7 @@ _NOT_AS_WRITTEN = re.compile(
 _CHANGES_TEXT = re.compile(r"""\$["'\\]|\\[\r\n]""")
 _LONG_OPTION = re.compile(r"--(?<![\w-]--)[\w-]++=")
 _WORD = re.compile(r"[\w.+-]+")
-_KNOWN_VARIABLES = tuple(name.lower() for name in (*Place(PROJECT).variables, "PWD", *NUMBERS))
+_KNOWN_VARIABLES = tuple(name.lower() for name in (*PLACE.variables, "PWD", *NUMBERS))
 _LOOPS = frozenset({"for", "select", "foreach"})
 _FOLLOWED_BY_THE_PARSER = frozenset({*BUILTINS, *SEARCHES, *SHELLS, "eval", "source"})
 # These say how to read a program's arguments, or what it may do to files. Whatever else an entry says is a power.

@@ -1,4 +1,4 @@
-"""What added commands do, as gains. Importing this loads the shell screen."""
+"""What added commands do, as gains."""
 
 from __future__ import annotations
 

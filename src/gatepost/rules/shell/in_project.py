@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from gatepost.model.command import Command
-from gatepost.parsers.shell.script import Script
-from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.place import Place
-from gatepost.rules.shell.screen import objections, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.model.command import Command
+    from gatepost.parsers.shell.script import Script
+    from gatepost.rules.shell.kinds import Objection
 
 PROJECT = "/project"
+PLACE = Place(PROJECT)
 
 
 # Several rules read one script, and the packages of a monorepo repeat each other's.
 @lru_cache(maxsize=256)
 def screen_in_project(text: str) -> tuple[Script, list[tuple[Command, Objection]]]:
     """The script and every objection to it. They are shared, so never change them."""
-    place = Place(PROJECT)
-    script = parse(text, place)
-    return script, list(objections(script, place))
+    # A commit whose new commands are all inert needs no screen.
+    from gatepost.rules.shell.screen import objections, parse
+
+    script = parse(text, PLACE)
+    return script, list(objections(script, PLACE))

@@ -21,6 +21,7 @@ from gatepost.known.programs.table import entry_of
 from gatepost.model.command import Command
 from gatepost.model.finding import BLOCK
 from gatepost.model.gain import Gain, Kind
+from gatepost.parsers.shell.script import Script
 from gatepost.rules.ci.routine.values import check_words, is_version_name
 from gatepost.rules.ci.runner import runner_place
 from gatepost.rules.shared.shell_gains import gain_of
@@ -55,9 +56,8 @@ def screened_gains(old: Iterable[str], new: Iterable[str]) -> Iterator[Gain]:
 
 @lru_cache(maxsize=512)
 def _screened(script: str) -> dict[tuple[object, ...], Gain]:
-    place = runner_place()
     found: dict[tuple[object, ...], Gain] = {}
-    for command, objection in objections(parse(script, place), place):
+    for command, objection in objections(_parsed(script), runner_place()):
         if _is_chore(command) or _is_about_a_switch(command, objection):
             continue
         if entry_of(command.name).family == CONTAINERS:
@@ -183,8 +183,12 @@ def _statements(script: str) -> list[str]:
 
 
 @lru_cache(maxsize=256)
+def _parsed(script: str) -> Script:
+    return parse(script, runner_place())
+
+
 def _commands(script: str) -> list[Command]:
-    return [command for command in parse(script, runner_place()).commands if command.words and not command.transparent]
+    return [command for command in _parsed(script).commands if command.words and not command.transparent]
 
 
 def _only_in(commands: list[Command], others: list[Command]) -> list[Command]:
