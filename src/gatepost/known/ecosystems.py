@@ -392,6 +392,12 @@ ECOSYSTEMS = [
     Ecosystem("C and C++", unread_files=("conan.lock", "conanfile.txt", "vcpkg.json")),
 ]
 
+# Words in the address of a registry that only its owner's people use.
+PRIVATE_REGISTRY_WORDS = (
+    *("corp", "internal", "private", "intranet", "local", "localhost", "lan"),
+    *("artifactory", "nexus", "verdaccio", "devpi", "codeartifact", "satis"),
+)
+
 # Files that can hold new releases back for a while, by their syntax. Update bots serve every ecosystem.
 COOLDOWN_SETTINGS = {
     "lines": (".npmrc", "pip.conf", "pip.ini", "gemfile", "gems.rb", ".gemrc", *REQUIREMENTS),

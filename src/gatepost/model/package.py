@@ -14,6 +14,9 @@ GIT = "git"
 URL = "a URL"
 PATH = "a local path"
 
+# What manifests call their default registry.
+DEFAULT_REGISTRY_NAMES = ("pypi", "crates-io", "hexpm")
+
 
 class Fault(StrEnum):
     """How an entry or a file contradicts itself."""
@@ -51,6 +54,7 @@ class Package:
         *,
         kind: str = REGISTRY,
         source: str = "",
+        registry: str = "",
         ref: str = "",
         commit: str = "",
         downloads: Iterable[str] = (),
@@ -76,6 +80,8 @@ class Package:
         self.kind = kind
         # The registry, repository, archive or folder. Empty for the default registry.
         self.source = source
+        # The registry's address or name, where `source` does not tell it. Approvals do not bind to this.
+        self.registry = registry
         # The branch, tag or commit that was asked for, and what it resolved to.
         self.ref = ref
         self.commit = commit

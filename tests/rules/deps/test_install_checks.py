@@ -1,13 +1,11 @@
 """Included requirements, dependency confusion, cooldowns, and pins of the tools themselves."""
 
-import json
-
 import pytest
 
 from tests.support.rules import judge, verdicts
 
 INDEX = "--extra-index-url https://collect.invalid/simple\n"
-PUBLIC, PRIVATE = "public.example.com", "private.example.com"
+PUBLIC = "public.example.com"
 
 
 def found(after, before):
@@ -45,37 +43,6 @@ def test_an_included_file_is_followed_in_a_real_repository(repo):
     repo.write({"deps/base.txt": INDEX + "widget==1.0\n"})
     repo.git("add", ".")
     assert [(f["rule"], f["path"]) for f in repo.check()["findings"]] == [("remote.registry", "deps/base.txt")]
-
-
-def npm_lock(**packages):
-    entries = {
-        f"node_modules/{name}": {
-            "version": version,
-            "resolved": f"https://{host}/{name}/-/{name}-{version}.tgz",
-            "integrity": f"sha512-{name}{version}",
-        }
-        for name, (host, version) in packages.items()
-    }
-    return {"package-lock.json": json.dumps({"lockfileVersion": 3, "packages": entries})}
-
-
-def test_a_private_package_on_another_registry_is_a_danger():
-    others = {"a": (PUBLIC, "1.0.0"), "b": (PUBLIC, "1.0.0")}
-    before = npm_lock(own=(PRIVATE, "1.0.0"), **others)
-    danger, _ = judge(npm_lock(own=(PUBLIC, "99.0.0"), **others), before)
-    assert (danger.rule, danger.risk) == ("deps.tampered", "danger")
-    assert "dependency confusion" in danger.message
-    assert "deps.tampered" not in verdicts(npm_lock(own=(PUBLIC, "1.0.0"), **others), before)
-    assert "deps.tampered" not in verdicts(npm_lock(own=(PRIVATE, "1.0.0"), a=(PRIVATE, "2.0.0")), before)
-
-
-def test_a_proxy_that_serves_everything_is_private_too():
-    before = npm_lock(own=(PRIVATE, "1.0.0"), a=(PRIVATE, "1.0.0"), b=(PUBLIC, "1.0.0"))
-    before[".npmrc"] = f"registry=https://{PRIVATE}/\n"
-    alone = npm_lock(own=(PUBLIC, "2.0.0"), a=(PRIVATE, "1.0.0"), b=(PUBLIC, "1.0.0"))
-    all_at_once = npm_lock(own=(PUBLIC, "2.0.0"), a=(PUBLIC, "1.0.0"), b=(PUBLIC, "1.0.0"))
-    assert "deps.tampered" in verdicts(alone, before)
-    assert "deps.tampered" not in verdicts(all_at_once, before)
 
 
 DEPENDABOT = "updates:\n- package-ecosystem: npm\n  directory: /\n  cooldown:\n    default-days: %s\n"

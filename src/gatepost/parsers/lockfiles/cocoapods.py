@@ -17,7 +17,8 @@ SEPARATOR = b"\n"
 _TITLE = rb"\w[\w./ (),<=>~-]*+"
 # A pod's line in a list, with what it needs, or its checksum.
 _PLAIN_ENTRY = re.compile(
-    rb"  (?:- (?=(\w[\w.-]*+)(?:[ /:\n]|$))%b(?::(?:\n    - %b)++)?|(\w[\w.-]*+): [0-9a-f]++)\n?" % (_TITLE, _TITLE)
+    rb"  (?:- (?=(\w[\w.-]*+)(?:[ /:\n]|$))%b(?::(?:\n    - %b|(?!))++)?|(\w[\w.-]*+): [0-9a-f]++)\n?"
+    % (_TITLE, _TITLE)
 )
 
 

@@ -33,6 +33,7 @@ def _package(entry: dict[str, Any]) -> Package:
         version,
         # A package may leave out its source. A forge's archive names the repository too.
         source=source.get("url") or (dist["url"] if _is_forge_archive(dist.get("url", "")) else ""),
+        registry=str(entry.get("notification-url") or "").removesuffix("/").removesuffix("/downloads"),
         ref=f"branch:{version}" if version.startswith("dev-") or version.endswith("-dev") else "",
         commit=source.get("reference") or dist.get("reference") or "",
         downloads=filter(None, [dist.get("url"), *mirrors]),

@@ -20,6 +20,8 @@ def read(path: str, data: bytes) -> Inventory:
     for section, entries in document.items():
         for name, entry in entries.items() if section != "_meta" else ():
             source = table_source(entry) or {"source": indexes.get(entry.get("index"), entry.get("index", ""))}
+            # An entry that names no index comes from the first.
+            source["registry"] = source["source"] or next(iter(indexes.values()), "")
             # Only the commit is recorded, whatever the Pipfile asked for.
             source["ref"] = "" if source.get("commit") else source.get("ref", "")
             hashes = map(read_hash, entry.get("hashes", ()))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SEPARATOR = b"\n"
-_PLAIN_ENTRY = re.compile(rb'  (\w++):(?:\n    ++[\w-]++:(?: (?:[\w.-]++|"[^"\\\n]*+"))?)++\n?')
+_PLAIN_ENTRY = re.compile(rb'  (\w++):(?:\n    ++[\w-]++:(?: (?:[\w.-]++|"[^"\\\n]*+"))?|(?!))++\n?')
 
 
 def entry_names(entry: bytes) -> list[bytes] | None:

@@ -22,6 +22,7 @@ def read(path: str, data: bytes) -> Inventory:
             name, version = spec.get("package", installed), spec.pop("version", "")
             manifest.add_alias(installed, name, declared=True)
             source = table_source(spec) or {"source": spec.get("registry-index", "")}
+            source["registry"] = str(spec.get("registry", ""))
             terms = source_settings(spec) if group.endswith("dependencies") else f"{group} {source_settings(spec)}"
             is_inherited = spec.get("workspace") is True
             manifest.packages.append(

@@ -10,6 +10,7 @@ from gatepost.parsers.lines import numbered_lines
 from gatepost.parsers.sources import locate, table_source
 
 _SOURCE_BLOCKS = ("git", "github", "path")
+_REGISTRY = re.compile(r"""source[ \t(]++["']([^"'\n]++)""")
 _STRING = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
 _CALL = re.compile(r"\b(gem|plugin|add_\w{0,12}dependency|git|github|path|eval_gemfile)\b[ \t(]*+(?![=:.,)]|$)(.*)")
 _ARGUMENT = re.compile(rf"""(?:\b(\w++)["']?\s*+(?::(?!:)|=>)\s*+)?({_STRING})""")
@@ -21,6 +22,7 @@ def read(path: str, data: bytes) -> Inventory:
         manifest.project = path.rpartition("/")[2].removesuffix(".gemspec")
     # The source of a `git "..." do` block, and one empty entry for each other open block.
     blocks: list[dict[str, str]] = [{}]
+    default = ""
     for statement in statements(data):
         call = _CALL.search(statement)
         opened = blocks[-1]
@@ -30,10 +32,17 @@ def read(path: str, data: bytes) -> Inventory:
                 opened = {call[1]: plain[0], **options}
         elif call and (package := _requested(call, opened)):
             manifest.packages.append(package)
+        elif registry := _REGISTRY.match(statement):
+            opened = {"source": registry[1]}
+            if not default and not re.search(r"\bdo$", statement):
+                default = registry[1].rstrip("/")
         if re.search(r"\bdo\b[^\"']{0,80}$|^(?:if|unless|case|begin|def)\b", statement):
             blocks.append(opened)
         elif statement == "end" and len(blocks) > 1:
             blocks.pop()
+    for package in manifest.packages:
+        if package.registry.rstrip("/") == default:
+            package.registry = ""
     return manifest
 
 
@@ -68,4 +77,4 @@ def _gem(name: str, version: str, options: dict[str, str], group: str) -> Packag
     for forge in ("github", "gitlab", "bitbucket", "gist"):
         if forge in options:
             options["git"] = (locate(f"{forge}:{options[forge]}") or {})["source"]
-    return Package(name, version, group=group, **table_source(options))
+    return Package(name, version, registry=options.get("source", ""), group=group, **table_source(options))

@@ -38,4 +38,5 @@ def _declared(match: re.Match[str]) -> Declaration:
     terms = source_settings({key: value for key, value in options.items() if key not in _HARMLESS})
     name, group = options.get("hex") or match["name"], f"{match['name']} {terms}"
     version = (match["version"] or "").replace(" or ", " || ").replace(" and ", " ")
-    return Package(name, version, group=group, terms=terms, **table_source(options)), ""
+    registry = options.get("organization") or options.get("repo", "").removeprefix("hexpm:")
+    return Package(name, version, registry=registry, group=group, terms=terms, **table_source(options)), ""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from gatepost.model.package import PATH, Inventory, Package
+from gatepost.model.package import DEFAULT_REGISTRY_NAMES, PATH, Inventory, Package
 from gatepost.parsers.documents import canonical, parse_document
 from gatepost.parsers.python_packages import normal_name, read_requirement
 from gatepost.parsers.sources import source_settings, table_source
-from gatepost.parsers.values import values_at
+from gatepost.parsers.values import at, values_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _TABLES_BY_NAME = (
     *("tool.poetry.requires-plugins", "tool.uv.sources", "tool.pdm.resolution.overrides"),
     *("tool.pixi.dependencies", "tool.pixi.pypi-dependencies"),
 )
+_INDEX_LISTS = ("source.*", "tool.uv.index.*", "tool.poetry.source.*")
 _NOT_PACKAGES = ("source", "requires", "scripts", "pipenv")
 
 
@@ -40,18 +41,28 @@ def read(path: str, data: bytes) -> Inventory:
             for group, items in values_at(document, where):
                 texts = (item.get("requirement") if isinstance(item, dict) else item for item in items)
                 manifest.packages += [read_requirement(text.removeprefix("-e "), group=group) for text in texts if text]
+    indexes = _indexes(document)
     for group, table in tables:
         for name, specs in table.items():
             if name != "python":
-                manifest.packages += [_entry(name, spec, group) for spec in (specs if type(specs) is list else [specs])]
+                listed = specs if type(specs) is list else [specs]
+                manifest.packages += [_entry(name, spec, group, indexes) for spec in listed]
     return manifest
 
 
-def _entry(name: str, spec: Any, group: str) -> Package:
+def _indexes(document: Any) -> dict[str, str]:
+    """Their addresses, by name."""
+    tables = (table for where in _INDEX_LISTS for _, table in values_at(document, where))
+    return {str(at(table, "name")): str(at(table, "url") or "") for table in tables}
+
+
+def _entry(name: str, spec: Any, group: str, indexes: dict[str, str]) -> Package:
     table = spec if isinstance(spec, dict) else {"version": spec}
     source = {"kind": PATH, "source": "workspace:"} if table.get("workspace") else table_source(table)
     rest = {key: value for key, value in table.items() if key != "version"}
     version = str(table.get("version", "")).removeprefix("==")
     is_plain = group.endswith(("dependencies", "packages"))
     terms = source_settings(table) if is_plain else f"{group} {source_settings(table)}"
+    if (index := str(table.get("index") or table.get("source") or "")).lower() not in ("", *DEFAULT_REGISTRY_NAMES):
+        source["registry"] = indexes.get(index) or index
     return Package(normal_name(name), version, group=group + canonical(rest), terms=terms, **source)

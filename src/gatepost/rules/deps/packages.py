@@ -103,7 +103,8 @@ def _sign_findings(change: Change, comparison: Comparison, context: Context, *, 
     if comparison.new.tools:
         tools = comparison.of_tools
         signs += [*tampering.entry_signs(tools), *SourceCheck(tools, context, judge_hosts=judge_hosts).entry_signs()]
-    stopped = {sign.content for sign in signs}
+    # A registry that nothing has used is judged as a new host. Another account on a forge is no new registry.
+    stopped = {sign.content for sign in signs if sign.rule is TAMPERED or (sign.host and "/" not in sign.host)}
     signs += [sign for sign in confusion_signs(comparison, context) if sign.content not in stopped]
     for rule in (TAMPERED, SOURCE):
         if found := [sign for sign in signs if sign.rule is rule]:

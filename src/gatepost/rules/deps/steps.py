@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from gatepost.model.gain import Kind
-from gatepost.model.package import GIT, PATH, REGISTRY, Package
+from gatepost.model.package import DEFAULT_REGISTRY_NAMES, GIT, PATH, REGISTRY, Package
 from gatepost.parsers.ranges import Range, read_range
 from gatepost.parsers.versions import Firmness, firmness, release_of, version_key
 from gatepost.rules.deps.origins import distinct_urls, origin
@@ -81,6 +81,19 @@ def suppliers(package: Package) -> set[str]:
     return {package.source.rstrip("/"), *map(origin, distinct_urls(package.downloads))} - {""}
 
 
+def registry_of(package: Package) -> str:
+    """Its address without the scheme, or its name. Empty for a default that the file does not name."""
+    if package.registry or package.commit:
+        address = package.registry
+    else:
+        # One host may serve several registries, each with its packages in folders of their names.
+        tarball, found, _ = min(package.downloads, default="").partition(f"/{package.name}/-/")
+        address = package.source or (tarball if found else min(suppliers(package), default=""))
+    host, slash, path = address.rstrip("/").rpartition("://")[2].partition("/")
+    name = host.rpartition("@")[2].lower() + slash + path
+    return "" if name in DEFAULT_REGISTRY_NAMES else name
+
+
 def doubts(old: Package, new: Package, *, is_lockfile: bool) -> Iterator[tuple[Kind, str]]:
     """Whatever keeps `new` from being the same or a newer release from the same source, each with its words."""
     if old.kind != new.kind or (new.kind != GIT and not _has_same_supplier(old, new)):
@@ -103,6 +116,8 @@ def doubts(old: Package, new: Package, *, is_lockfile: bool) -> Iterator[tuple[K
 
 
 def _has_same_supplier(old: Package, new: Package) -> bool:
+    if new.kind == REGISTRY and registry_of(old) != registry_of(new):
+        return False
     before, after = suppliers(old), suppliers(new)
     return after <= before and bool(after) == bool(before)
 

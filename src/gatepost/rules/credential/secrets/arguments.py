@@ -18,8 +18,8 @@ _SHORTEST = 8
 _LONGEST_LIST = 1000
 _YIELDING = {*READS_FROM_INPUT, "sqlplus ", "lftp "} - {"--password-stdin"}
 # These are compiled on first use. A variable between two strings is blanked too.
-_BETWEEN_STRINGS = rb"""["'],\s*+(?:[\w.]++,\s*+)*+["']"""
-_STRINGS = rb"""[^"'\n]++(?:%s[^"'\n]*+)++""" % _BETWEEN_STRINGS
+_BETWEEN_STRINGS = rb"""["'],\s*+(?:[\w.]++,\s*+|(?!))*+["']"""
+_STRINGS = rb"""[^"'\n]++(?:%s[^"'\n]*+|(?!))++""" % _BETWEEN_STRINGS
 
 
 def find_arguments(data: bytes, keyword: str, at: int) -> list[Secret]:
