@@ -48,7 +48,7 @@ def append_log(path: str, entries: list[dict[str, Any]]) -> None:
         return
     stamp = {"version": 1, "time": timestamp()}
     # The leading newline parts these from a line that a full disk cut short.
-    lines = b"".join(b"\n" + to_json(stamp | _masked(entry)) for entry in entries)
+    lines = b"".join(b"\n" + to_json(stamp | entry) for entry in _masked(entries))
     try:
         with Lock(os.path.dirname(os.path.abspath(path))):
             if os.path.isfile(path) and os.path.getsize(path) > MAX_LOG_BYTES:
@@ -72,13 +72,15 @@ def _warn(line: str) -> None:
         return
 
 
-def _masked(entry: dict[str, Any]) -> dict[str, Any]:
+def _masked(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A file may be named by a token."""
-    if not entry.get("path"):
-        return entry
-    from gatepost.rules.credential.secrets.redact import redact
+    paths = {entry["path"] for entry in entries if entry.get("path")}
+    if not paths:
+        return entries
+    from gatepost.rules.credential.secrets.redact import redactions
 
-    return entry | {"path": redact(entry["path"])}
+    masks = redactions(paths)
+    return [entry | {"path": masks[entry["path"]]} if entry.get("path") in masks else entry for entry in entries]
 
 
 def read_log(path: str) -> list[dict[str, Any]]:
@@ -90,4 +92,4 @@ def read_log(path: str) -> list[dict[str, Any]]:
             entries.append(from_json(line))
         except ValueError:
             continue
-    return [_masked(entry) for entry in entries if isinstance(entry, dict)]
+    return _masked([entry for entry in entries if isinstance(entry, dict)])

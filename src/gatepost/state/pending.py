@@ -14,7 +14,7 @@ from gatepost.git.refs import BRANCHES, symbolic_target
 from gatepost.model.finding import DANGER, GAIN, Finding
 from gatepost.rules.credential.secrets.redact import redact, redactions
 from gatepost.state.approvals import MaskedFinding, file_keys
-from gatepost.state.files import Lock, read_record, remove, write_record
+from gatepost.state.files import Lock, read_bytes, read_record, remove, write_record
 from gatepost.state.log import timestamp
 from gatepost.state.repositories import register
 from gatepost.text import digest
@@ -108,15 +108,15 @@ class Pending:
             return
         item.command = item.command and _masked_text(item.command)
         series = f"{item.kind}-{digest(item.ref_key or '', item.command or '')[:16]}-"
-        item.name = series + digest(*sorted(item.fingerprints))[:16]
+        fingerprints = item.fingerprints
+        item.name = series + digest(*sorted(fingerprints))[:16]
         with Lock(self._folder):
-            earlier = [self._read(name) for name in self._names() if name.startswith(series)]
-            repeated = [each for each in earlier if each and each.fingerprints <= item.fingerprints]
-            item.time = min(each.time for each in (item, *repeated))
+            others = [self._read(name) for name in self._names() if name.startswith(series) and name != item.name]
+            repeated = [each for each in others if each and each.fingerprints <= fingerprints]
+            item.time = min([item.time, self._time_of(item.name) or item.time, *(each.time for each in repeated)])
             self._write(item)
             for each in repeated:
-                if each.name != item.name:
-                    remove(self._path(each.name))
+                remove(self._path(each.name))
             self._drop_oldest(item.kind)
         register(self._state_folder)
 
@@ -164,6 +164,16 @@ class Pending:
             # 0.1.0 kept the command under a line that names its folder.
             item.command = (item.findings[0].details or {}).get("shown", "").partition("\n")[2]
         return item
+
+    def _time_of(self, name: str) -> str | None:
+        """It comes before the findings, which can run to megabytes."""
+        import json
+
+        head, _, _ = (read_bytes(self._path(name)) or b"").partition(b',"findings":')
+        try:
+            return str(json.loads(head + b"}")["time"])
+        except (KeyError, ValueError):
+            return None
 
     def _write(self, item: Item) -> None:
         record = {field: getattr(item, field) for field in _PLAIN_FIELDS}

@@ -51,18 +51,18 @@ def redact(text: str, path: str = "", *, literals: Iterable[str] = ()) -> str:
 def redactions(texts: Collection[str]) -> dict[str, str]:
     """The texts that `redact` changes, each with what it becomes.
 
-    A table of packages has thousands of short ones, so those are searched together for anything to look at.
+    A table of packages has thousands, so they are searched together for anything to look at.
     """
-    short = [text for text in texts if len(text) < _KEY_LINE_LENGTH and text.isascii()]
-    data = _BETWEEN_TEXTS.join([b"", *map(str.encode, short), b""])
-    starts = list(accumulate((len(text) + len(_BETWEEN_TEXTS) for text in short), initial=0))
+    listed = list(texts)
+    pieces = [text.encode("utf-8", "surrogatepass") for text in listed]
+    data = _BETWEEN_TEXTS.join([b"", *pieces, b""])
+    starts = list(accumulate((len(piece) + len(_BETWEEN_TEXTS) for piece in pieces[:-1]), initial=0))
     leads = [
         *Finder(team_formats=TO_MASK.values()).leads(data),
         *leads_to_credentials(data),
-        *(start for start, _ in _prefixes_in(_folded(data))),
+        *(start for start, _ in (*_key_lines(data), *_prefixes_in(_folded(data)))),
     ]
-    doubtful = {short[min(bisect_right(starts, lead), len(short)) - 1] for lead in leads}
-    doubtful.update(set(texts).difference(short))
+    doubtful = {listed[bisect_right(starts, lead) - 1] for lead in leads}
     return {text: masked for text in doubtful if (masked := redact(text)) != text}
 
 
@@ -110,6 +110,10 @@ def _secrets(data: bytes, path: str) -> Spans:
 
         secrets += find_stored_values(path, data)
     yield from spans_of(data, secrets)
+    yield from _key_lines(data)
+
+
+def _key_lines(data: bytes) -> Spans:
     if len(data) > _KEY_LINE_LENGTH:
         yield from (line.span(1) for line in re.finditer(_KEY_LINE, data) if line[1].strip(b"0123456789abcdefABCDEF"))
 
