@@ -7,7 +7,7 @@ from gatepost.gate.entries import WORTH_SHARING, judge_entries, judge_groups
 from gatepost.gate.names import judge_field, names_in
 from gatepost.gate.net import judge_net, judge_stretch, stretches_of
 from gatepost.git.entries import start_commit_entries, tree_entries
-from gatepost.git.history import message_of, read_commits
+from gatepost.git.history import message_of, read_commits, start_commits_between
 from gatepost.model.change import Change, ChangeSet
 from gatepost.model.finding import DANGER
 from gatepost.model.outcome import Outcome
@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 _EACH_COMMIT = (SECRET, INHERENT, HOST)
 # As a rule, so many hold enough files to be shared among the cores.
 _MANY_COMMITS = 100
+
+
+def commits_to_judge(gate: Gate, tips: Iterable[str], known: Iterable[str], remotes: Iterable[str] = ()) -> Graph:
+    """As `commits_between`. The rules are loaded while git walks the history."""
+    read_graph = start_commits_between(gate.repository, tips, known, remotes)
+    gate.engine(_EACH_COMMIT)
+    return read_graph()
 
 
 def judge_commits(

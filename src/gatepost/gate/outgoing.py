@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.gate.commits import judge_commits
+from gatepost.gate.commits import commits_to_judge, judge_commits
 from gatepost.gate.unjudged import Unjudged
 from gatepost.git.entries import commit_entries
 from gatepost.git.history import commits_between
@@ -31,7 +31,7 @@ def judge_outgoing(
     defaults = [*known, *gate.trust.default_branches().values()]
     graph = None if protected else _branching_from(gate, tips, defaults)
     if graph is None:
-        graph = commits_between(gate.repository, tips, trusted())
+        graph = commits_to_judge(gate, tips, trusted())
     unjudged = Unjudged(gate, defaults, trusted, has_reflogs=True) if is_push else None
     outcome = _judge(gate, graph, tips, unjudged)
     of_others: list[str] = []
@@ -58,7 +58,7 @@ def _branching_from(gate: Gate, tips: Sequence[str], defaults: list[str]) -> Gra
 
     As a rule they do, and then it does not matter where each of thousands of refs came from.
     """
-    graph = commits_between(gate.repository, tips, defaults, gate.trust.remotes)
+    graph = commits_to_judge(gate, tips, defaults, gate.trust.remotes)
     outside = {*tips, *(parent for parents in graph.values() for parent in parents)}.difference(graph, defaults)
     return None if outside and commits_between(gate.repository, outside, defaults) else graph
 

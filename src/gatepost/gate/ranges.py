@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from gatepost.errors import GatepostError
-from gatepost.gate.commits import judge_commits
+from gatepost.gate.commits import commits_to_judge, judge_commits
 from gatepost.gate.names import judge_ref_names
 from gatepost.gate.session import Gate
 from gatepost.git.history import commits_between
@@ -42,11 +42,10 @@ def judge_range(repository: Repository, text: str) -> tuple[Gate, Outcome]:
     if not dots:
         raise GatepostError(f"'{short(text)}' is not a range. Give it as A..B, such as origin/main..HEAD.")
     base, tip = (named_commit(repository, name or "HEAD") for name in (start, end.removeprefix(".")))
-    graph = commits_between(repository, [tip], [base])
-    refuse_shallow(repository, graph, text)
     gate = gate_for(repository, start or "HEAD", base, tip)
-    # A broken policy is an error even where the range is empty.
-    _ = gate.policy
+    # This reads the policy, so a broken one is an error even where the range is empty.
+    graph = commits_to_judge(gate, [tip], [base])
+    refuse_shallow(repository, graph, text)
     outcome = judge_commits(gate, graph, [tip])
     if name := full_name(repository, end.removeprefix(".") or "HEAD"):
         outcome.findings += judge_ref_names(gate, [name])

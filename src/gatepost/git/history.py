@@ -7,7 +7,7 @@ from gatepost.git.process import GitError, missing_object_repair
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator
+    from collections.abc import Callable, Collection, Iterable, Iterator
 
     from gatepost.git.entries import Entry
     from gatepost.git.objects import GitObject
@@ -21,15 +21,24 @@ def commits_between(
     repository: Repository, tips: Iterable[str], known: Iterable[str] = (), remotes: Iterable[str] = ()
 ) -> Graph:
     """The commits that `tips` reach, less those that the `known` commits or the `remotes` have."""
+    return start_commits_between(repository, tips, known, remotes)()
+
+
+def start_commits_between(
+    repository: Repository, tips: Iterable[str], known: Iterable[str] = (), remotes: Iterable[str] = ()
+) -> Callable[[], Graph]:
+    """Git works on `commits_between` until the result is called for."""
     feed = "".join([*(f"{tip}\n" for tip in tips), *(f"^{id}\n" for id in known)]).encode()
     if not feed:
-        return {}
-    lines = repository.lines(
-        *("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", "--not"),
-        *(f"--glob=refs/remotes/{name}/*" for name in remotes),
-        feed=feed,
-    )
-    return {commit: parents for commit, *parents in map(str.split, lines)}
+        return dict
+    globs = [f"--glob=refs/remotes/{name}/*" for name in remotes]
+    git = repository.start("rev-list", "--parents", "--topo-order", "--reverse", "--stdin", "--not", *globs)
+    unsent = git.begin(feed)
+
+    def read() -> Graph:
+        return {commit: parents for commit, *parents in map(str.split, git.output(unsent).decode().splitlines())}
+
+    return read
 
 
 def file_edits(repository: Repository, path: str, revisions: Iterable[str], most: int) -> list[Entry]:

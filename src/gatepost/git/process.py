@@ -89,7 +89,7 @@ class GitProcess:
         if unsent:
             os.set_blocking(self.stdin, False)
             poll.register(self.stdin, select.POLLOUT)
-        else:
+        elif self.stdin in self._open:
             self._close(self.stdin)
         while not self._open.isdisjoint(received):
             for end, _ in poll.poll():
@@ -110,7 +110,9 @@ class GitProcess:
         """Let git work while the caller does. What did not fit in the pipe is returned, to be given to `output`."""
         self.widen_pipe()
         os.set_blocking(self.stdin, False)
-        return bytes(self._send(memoryview(feed)))
+        if not (unsent := bytes(self._send(memoryview(feed)))):
+            self._close(self.stdin)
+        return unsent
 
     def widen_pipe(self) -> None:
         """Git can then work far ahead of us. Only Linux lets a pipe grow, and only within the user's quota."""
