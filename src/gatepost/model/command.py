@@ -94,6 +94,8 @@ class Command:
     ) -> None:
         self.words = list(words)
         self.name = words[0].rpartition("/")[2].lower() if words else ""
+        # Kept by `program_of`, which the screen asks some twenty times for each command.
+        self.program: str | None = None
         self.line = line
         self.folder = folder
         # What the script has put into this command's environment.

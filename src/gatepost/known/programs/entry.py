@@ -343,12 +343,13 @@ def starts_with(words: Sequence[str], subcommands: str) -> int:
 def fits(pattern: str, word: str) -> bool:
     if "*" not in pattern:
         return word in pattern.split("|")
-    return any(_fits_glob(choice.split("*"), word) for choice in pattern.split("|"))
+    choices = pattern.split("|")
+    return word in choices or any(_fits_glob(choice.split("*"), word) for choice in choices if "*" in choice)
 
 
 def _fits_glob(pieces: list[str], word: str) -> bool:
-    if len(pieces) == 1 or not word.startswith(pieces[0]):
-        return pieces == [word]
+    if not word.startswith(pieces[0]):
+        return False
     at = len(pieces[0])
     for piece in pieces[1:-1]:
         if (at := word.find(piece, at)) < 0:

@@ -33,7 +33,12 @@ class Inner:
 
 def program_of(command: Command) -> str:
     """Its name, the same for every way to start Gatepost and for every version of an interpreter."""
-    name = command.name.removesuffix(".exe")
+    if command.program is None:
+        command.program = _program_named(command.name.removesuffix(".exe"))
+    return command.program
+
+
+def _program_named(name: str) -> str:
     if name == "gatepost-run" or name.startswith(("gatepost.cli", "gatepost.__main__", "gatepost@", "gatepost=")):
         return "gatepost"
     stem = name.rstrip("0123456789.")

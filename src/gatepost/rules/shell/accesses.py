@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
     from gatepost.model.command import Use
 
+_TEXT_OPTIONS = frozenset(TEXT_OPTIONS.split())
+_OUTPUTS = (*OUTPUT_OPTIONS.split(), "DESTDIR", "PREFIX")
+
 
 def accesses_of(command: Command) -> list[Access]:
     """Includes its redirections, but not what a command that it wraps does."""
@@ -238,7 +241,7 @@ def _tar(files: Files, arguments: Sequence[Word]) -> Iterator[Use]:
 
 def _guessed(program: str, entry: Entry, arguments: list[Word]) -> Iterator[Use]:
     """For any other program, a word that could be a path is taken as read."""
-    outputs = [*OUTPUT_OPTIONS.split(), *entry.outputs.split(), "DESTDIR", "PREFIX"]
+    outputs = [*_OUTPUTS, *entry.outputs.split()]
     edits = entry.rewrites or (program not in SHELLS and not REWRITE_OPTIONS.isdisjoint(arguments))
     edits |= program in ("perl", "ruby") and any(w[:1] == "-" and "i" in w.partition(".")[0][:5] for w in arguments)
     makes = program in ("venv", "virtualenv") or arguments[:1] in (["venv"], ["new"], ["init"])
@@ -269,7 +272,7 @@ def _values(arguments: list[Word], outputs: list[str]) -> Iterator[tuple[str, Wo
 
 
 def _is_text(option: str, value: str) -> bool:
-    if option in TEXT_OPTIONS.split() or option.endswith("_INSTALL_PREFIX"):
+    if option in _TEXT_OPTIONS or option.endswith("_INSTALL_PREFIX"):
         return True
     is_code = option in ("-c", "-e", "-pe", "-ne", "-pi", "-E", "-p") and any(char in value for char in " (;")
     return is_code or value == UNKNOWN or "://" in value or value.startswith("//") or "\n" in value

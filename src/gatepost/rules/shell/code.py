@@ -98,10 +98,14 @@ class Origins:
         self._commands: dict[Command, Origin] = {}
 
     def of(self, text: Word | None) -> Origin | None:
-        return None if text is None else _worst([self._commands.get(source) for source in text.sources])
+        if text is None or not text.sources:
+            return None
+        return _worst([self._commands.get(source) for source in text.sources])
 
     def note(self, command: Command, accesses: Iterable[Access]) -> None:
         entry = entry_of(program_of(command))
+        if not (entry.downloads or entry.decodes or self._commands):
+            return
         inputs = [self.of(text) for text in (command.stdin, *command.words, *(r.target for r in command.redirects))]
         inputs += [self._files.get(access.path) for access in accesses if access.kind == READ]
         own = _DOWNLOAD if entry.downloads else _DECODED if entry.decodes else None

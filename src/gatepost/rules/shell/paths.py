@@ -50,6 +50,9 @@ _GLOB_TARGETS = (
 
 def judge_access(access: Access, place: Place) -> list[Objection]:
     """What is wrong with it, as spelled and wherever it may lead."""
+    if not access.glob and not place.resolve:
+        objection = _judge(access, access.path, place)
+        return [objection] if objection else []
     paths = [access.path, *(place.resolve(access) if place.resolve and UNKNOWN not in access.path else ())]
     guesses = _glob_matches(access.path) if access.glob else []
     found = [_judge(access, path, place) for path in dict.fromkeys(paths)]
@@ -129,9 +132,9 @@ def _glob_matches(path: str) -> list[str]:
         # `*.json` is not aimed at a credential, as `.e*`, `id_*` and `?env` are.
         aimed = start.startswith(".") or len(start) > 2 or "*" not in part or matches[0].endswith(("/.git", "/etc"))
         if start != part and len(part) < 100 and (aimed or "env" in part):
-            from fnmatch import fnmatchcase
+            from gatepost.parsers.globs import fits_glob
 
             known = {*_GLOB_TARGETS, *(piece for store in (*STORES, *HOME_STORES) for piece in store.split("/"))}
-            names += sorted(name for name in known if name and fnmatchcase(name, part.lower().replace("[^", "[!")))
+            names += sorted(name for name in known if name and fits_glob(name, part.lower().replace("[^", "[!")))
         matches = [f"{match}/{name}" for match in matches for name in names][:200]
     return matches[1:]

@@ -104,11 +104,13 @@ class Place:
 
     def relative(self, path: str) -> str:
         """From the root or from `~`, whichever is nearer."""
-        starts = [(root, "") for root in self.roots if root != "/"] + [(self.home, "~/")]
-        for start, sign in sorted(starts, key=lambda pair: (-len(pair[0]), not pair[1])):
-            if is_within(path, start):
-                return (sign + path[len(start) :].lstrip("/")).rstrip("/") or "."
-        return path
+        start, sign = (self.home, "~/") if is_within(path, self.home) else ("", "")
+        for root in self.roots:
+            if len(root) > len(start) and root != "/" and is_within(path, root):
+                start, sign = root, ""
+        if not start:
+            return path
+        return (sign + path[len(start) :].lstrip("/")).rstrip("/") or "."
 
     def show(self, path: str) -> str:
         return short(readable(self.relative(path)), 60)

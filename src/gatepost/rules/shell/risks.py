@@ -30,7 +30,7 @@ def check(command: Command) -> Iterator[Objection]:
         return
     is_dry_run = _is_dry_run(command)
     done = [does for does in entry.does if _fits(does, command) and not _is_excepted(does, command)]
-    for kind in kinds.OF_EFFECTS:
+    for kind in kinds.OF_EFFECTS if done else ():
         does = next((does for does in done if does.effect == kind.name), None)
         if does and not (is_dry_run and kind.rule.verdict == REVIEW):
             fix = f"Try `{does.dry_run}` first, and ask the user before going on." if does.dry_run else ""

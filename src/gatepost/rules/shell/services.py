@@ -41,6 +41,7 @@ _SQLITE_POWERS = r"""(?ix) \b (?:
 ) \b"""
 _SQLITE_FORMATS = "-readonly -header -noheader -column -json -csv -line -list -box -table -markdown -batch"
 _TELLING_WORDS = ("drop", "truncate", "delete", "update", "remove", "destroy", "flush")
+_LONG_TEXT_OPTIONS = " ".join(name for name in TEXT_OPTIONS.split() if len(name) > 2)
 _HARMLESS_OPTIONS = "--help --dry-run --dryrun"
 # Beyond these, an operand is rather a name than a subcommand.
 _MAX_SUBCOMMAND_WORDS = 6
@@ -70,7 +71,7 @@ def only_queries(command: Command) -> bool:
 
 
 def _has_verb(command: Command, verbs: str) -> bool:
-    options = Options(command.own_arguments, " ".join(name for name in TEXT_OPTIONS.split() if len(name) > 2))
+    options = Options(command.own_arguments, _LONG_TEXT_OPTIONS)
     if options.has(_HARMLESS_OPTIONS) or options.operands[:1] == ["help"]:
         return False
     switches = [name[2:] for name, value in options.given if name.startswith("--") and value != "false"]
