@@ -22,3 +22,10 @@ def test_the_limit():
 def test_the_keywords_of_others_are_neither_given_nor_counted():
     finder = KeywordFinder([Trigger("three", keywords=("secret",))], TRIGGERS)
     assert finder.find(b"secret " + b"ken " * (MOST_KEYWORDS + 1)) == {"three": [("secret", 0)]}
+
+
+def test_a_search_serves_a_later_finder_that_has_only_some_of_its_keywords():
+    first = KeywordFinder([Trigger("one", keywords=("plover", "xyzzy"))])
+    later = KeywordFinder([Trigger("two", keywords=("xyzzy",))])
+    assert later.words is first.words
+    assert later.find(b"plover XYZZY") == {"two": [("xyzzy", 7)]}

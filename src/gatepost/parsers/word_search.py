@@ -24,7 +24,7 @@ _HEAD = 4
 # Costs, in bytes that `bytes.find` passes in the same time.
 _COST_OF_A_SEARCH = 300
 _COST_OF_IMPORTING = 15_000_000
-_COST_OF_COMPILING_A_WORD = 20_000
+_COST_OF_COMPILING_A_WORD = 30_000
 _COST_OF_COMPILING_A_PATTERN = 3_000_000
 _LONGEST_COMPILED = 1000
 # Each match is a call into Python, which takes as long as a plain pass over this many bytes.
@@ -90,10 +90,15 @@ class Words:
         if self._words and fits and not self._database:
             self._database = _compiled(self._words, literal=True, caseless=self._caseless)
 
-    def _compiled_if_worth(self, data: bytes) -> Database | None:
-        self._spent += (len(data) + _COST_OF_A_SEARCH) * min(len(self._words), _MANY)
-        if _has_paid(self._spent, _COST_OF_COMPILING_A_WORD * len(self._words)):
+    def is_quick(self, cost_without: int) -> bool:
+        """Whether it is compiled, which it is once such costs add up to that of compiling."""
+        self._spent += cost_without
+        if not self._database and _has_paid(self._spent, _COST_OF_COMPILING_A_WORD * len(self._words)):
             self.compile()
+        return bool(self._database)
+
+    def _compiled_if_worth(self, data: bytes) -> Database | None:
+        self.is_quick((len(data) + _COST_OF_A_SEARCH) * min(len(self._words), _MANY))
         return self._database
 
     def _matches(self, data: bytes, offset: int = 0) -> list[Match]:

@@ -6,7 +6,7 @@ from gatepost.parsers.word_search import Words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Collection, Iterable
 
     from gatepost.model.change import Change
     from gatepost.model.context import Context
@@ -29,7 +29,8 @@ EDIT = "edit"
 EVERY_SCOPE = (SECRET, INHERENT, HOST, DEPENDENCY, EDIT)
 NET_SCOPES = (DEPENDENCY, EDIT)
 MOST_KEYWORDS = 500_000
-_searches: dict[tuple[str, ...], Words] = {}
+# Each search so far, with its keywords.
+_searches: list[tuple[Words, list[str]]] = []
 
 
 class Trigger:
@@ -61,6 +62,16 @@ class Trigger:
         self.in_any_merge = in_any_merge
 
 
+def search_for(keywords: Collection[str]) -> tuple[Words, list[str]]:
+    """A search for these and perhaps others, and all that it looks for. To compile one more takes milliseconds."""
+    for words, searched in _searches:
+        if set(searched).issuperset(keywords):
+            return words, searched
+    searched = list(dict.fromkeys(keywords))
+    _searches.append((Words(*map(str.encode, searched), caseless=True), searched))
+    return _searches[-1]
+
+
 class KeywordFinder:
     def __init__(self, triggers: Iterable[Trigger], others: Iterable[Trigger] = ()) -> None:
         """The keywords of `others` are looked for too and dropped, so that all finders compile one search."""
@@ -69,11 +80,8 @@ class KeywordFinder:
             for keyword in dict.fromkeys(trigger.keywords):
                 owners.setdefault(keyword, []).append(trigger.module)
         self.keywords = list(owners)
-        searched = tuple(dict.fromkeys([*(keyword for trigger in others for keyword in trigger.keywords), *owners]))
+        self.words, searched = search_for([*(keyword for trigger in others for keyword in trigger.keywords), *owners])
         self._owners = [(keyword, owners.get(keyword, ())) for keyword in searched]
-        if searched not in _searches:
-            _searches[searched] = Words(*map(str.encode, searched), caseless=True)
-        self.words = _searches[searched]
 
     def find(self, data: bytes) -> dict[str, list[Hit]] | None:
         """Each module's hits, in order. None where there are more than `MOST_KEYWORDS`."""

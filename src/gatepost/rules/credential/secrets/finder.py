@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from gatepost.known.password_options import READS_FROM_INPUT
-from gatepost.parsers.word_search import Words
 from gatepost.rules.credential.secrets import keywords
 from gatepost.rules.credential.secrets.mixed_words import has_mixed_word, long_mixed_words, may_hold_password
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS, NAMED_VALUE, TOKEN, URL_PASSWORD, Secret
+from gatepost.rules.trigger import search_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from gatepost.known.token_formats.notation import TokenFormat
     from gatepost.rules.trigger import Hit
 
-_WORDS = Words(*map(str.encode, keywords.KEYWORDS), caseless=True)
+# The engine's search, where there is one, since it is compiled already.
+_WORDS, _SEARCHED = search_for(keywords.KEYWORDS)
+_KEYWORDS = frozenset(keywords.KEYWORDS)
 _NAMES = frozenset(keywords.NAMES)
 _LOOSE = keywords.WEAK_NAMES | keywords.COMMANDS | frozenset(keywords.ADDRESSES)
 _KEYS = frozenset(name for name in keywords.WEAK_NAMES if name.startswith("key"))
@@ -256,4 +258,5 @@ def _with_rule_of_inner_token(secrets: list[Secret], by_chance: list[Secret]) ->
 
 
 def _find_keywords(data: bytes) -> list[Hit]:
-    return [(keywords.KEYWORDS[index], start) for matches in _WORDS.find_all(data) for index, start, _ in matches]
+    hits = [(_SEARCHED[index], start) for matches in _WORDS.find_all(data) for index, start, _ in matches]
+    return [(keyword, start) for keyword, start in hits if keyword in _KEYWORDS]

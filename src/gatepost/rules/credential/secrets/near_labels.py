@@ -31,12 +31,15 @@ NO_SECRET_FIELDS = frozenset(
 _LABELS = Words(*_HEADINGS, *{*_OWN_LABELS, *map(str.encode, GIVE_ONLY_KEYS.union(_STEMS))}, caseless=True)
 _AFTER_A_LOGIN = (b"@", b":@", b":x-")
 # Fewer words are quicker to look at one by one.
-_MANY_WORDS = 30
+_MANY_WORDS = 10
+# In the units of `word_search`.
+_COST_OF_A_LOOK = 7000
 
 
 def find_labelled_values(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:
     done = 0
-    for start, end in words if len(words) < _MANY_WORDS else _near_labels(data, words):
+    is_list = len(words) >= _MANY_WORDS and _LABELS.is_quick(len(words) * _COST_OF_A_LOOK)
+    for start, end in _near_labels(data, words) if is_list else words:
         if start >= done and _may_be_labelled(data, start, end):
             from gatepost.rules.credential.secrets.labelled import find_labelled_value
 

@@ -14,7 +14,7 @@ from gatepost.rules.credential.secrets.finder import Finder
 from gatepost.rules.credential.secrets.in_use import find_credentials_in_use, leads_to_credentials
 from gatepost.rules.credential.secrets.keywords import TOKEN_MARKS
 from gatepost.rules.credential.secrets.mixed_words import long_mixed_words
-from gatepost.rules.credential.secrets.secret import PRIVATE_KEY, Secret
+from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS, PRIVATE_KEY, Secret
 from gatepost.rules.credential.secrets.team_tokens import TO_MASK
 
 TYPE_CHECKING = False
@@ -33,6 +33,9 @@ _KEY_PIECE = rb"(?:(?<=\n)[-+]?+|(?<!\n))([A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+)"
 _LINE = rb"([^\n]+)"
 # No word, and no wrapped base64, runs across this.
 _BETWEEN_TEXTS = b"\n;\n"
+# What is left of a token has this many letters and digits in a row.
+_LONG_RUN = b"\1" * 16
+_RUNS = bytes(byte in LETTERS_AND_DIGITS for byte in range(256))
 _PREFIXES = {mark.replace("-", "_") for mark in TOKEN_MARKS if len(mark) > 3 and mark[-1] in "_-"}
 _PREFIX_WORDS = Words(*(prefix.encode() for prefix in _PREFIXES))
 
@@ -60,7 +63,7 @@ def redactions(texts: Collection[str]) -> dict[str, str]:
     leads = [
         *Finder(team_formats=TO_MASK.values()).leads(data),
         *leads_to_credentials(data),
-        *(start for start, _ in (*_key_lines(data), *_prefixes_in(_folded(data)))),
+        *(start for start, _ in (*_key_lines(data), *_long_runs(data))),
     ]
     doubtful = {listed[bisect_right(starts, lead) - 1] for lead in leads}
     return {text: masked for text in doubtful if (masked := redact(text)) != text}
@@ -127,19 +130,23 @@ def spans_of(data: bytes, secrets: Iterable[Secret]) -> Spans:
 
 def _remnants(data: bytes) -> Spans:
     """Rules cut long names and fold their case, and what that leaves of a token no longer has the token's shape."""
-    folded = _folded(data)
+    if not any(_long_runs(data)):
+        return
+    folded = data.lower().replace(b"-", b"_")
     done = 0
     for start, end in sorted(_prefixes_in(folded)):
         if start < done or folded[start - 1 : start].isalnum():
             continue
         if rest := re.compile(rb"\w+").match(folded, end):
             done = rest.end()
-            if any(len(run) >= 16 and not run.isalpha() for run in rest[0].split(b"_")):
+            if any(len(run) >= len(_LONG_RUN) and not run.isalpha() for run in rest[0].split(b"_")):
                 yield rest.span()
 
 
-def _folded(data: bytes) -> bytes:
-    return data.lower().replace(b"-", b"_")
+def _long_runs(data: bytes) -> Spans:
+    for run in re.finditer(_LONG_RUN + b"+", data.translate(_RUNS)):
+        if not data[run.start() : run.end()].isalpha():
+            yield run.span()
 
 
 def _prefixes_in(folded: bytes) -> Spans:
