@@ -65,6 +65,25 @@ def test_the_deadline():
     assert is_refusal(Answer("codex", done)) and "0.1 seconds" in done.stderr
 
 
+def with_stuck_pattern(function, *settings):
+    module, name = function.split(":")
+    stuck = f"import re, gatepost.guard.{module} as m; m.{name} = lambda *_: re.match('(a+)+b', 'a' * 99)"
+    imports = "import gatepost.commands.guard as g, gatepost.guard.deadline as d"
+    return patched("; ".join([stuck, imports, *settings]))
+
+
+def test_a_stuck_pattern_withholds_a_result(tmp_path):
+    argv = with_stuck_pattern("results:answer_result", "g.DEADLINE_SECONDS = 0.5")
+    done = run(*argv, "claude", input=json.dumps(recorded("claude", tmp_path)[-1]))
+    assert done.returncode == 0 and "withheld" in done.stdout and "0.5 seconds" in done.stdout
+
+
+def test_a_stuck_pattern_fails_a_calls_hook(tmp_path):
+    argv = with_stuck_pattern("decision:decide", "d._LAST_RESORT_SECONDS = 0.2")
+    done = run(*argv, "claude", input=json.dumps(shell_payload("claude", tmp_path, "ls")))
+    assert done.returncode != 0 and "Timeout" in done.stderr
+
+
 def test_a_broken_policy(repo):
     repo.commit({".gatepost.toml": "[rulez]\n"})
     answer = shell("claude", repo.path, "ls")

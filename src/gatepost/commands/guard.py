@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 
 from gatepost.agents.protocol import LATER_OUTPUT, Unreadable, load_protocol, parse_payload, sender_of
 from gatepost.commands import masked_error
 from gatepost.commands.usage import Arguments, Option, Usage
-from gatepost.errors import GatepostError
+from gatepost.guard.deadline import Deadline
 from gatepost.known.agents import GUARDED
 from gatepost.text import count, escape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import NoReturn
+
     from gatepost.agents.protocol import Json, Protocol
 
 # Every agent runs a call whose hook times out, so ours must end first.
 DEADLINE_SECONDS = 8.0
 MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
+_STOPS_THE_CALL = 2
 
 USAGE = Usage(
     "guard",
@@ -33,10 +35,6 @@ USAGE = Usage(
 )
 
 
-class _Overdue(BaseException):
-    """Not an Exception, so that nothing on the way can handle it."""
-
-
 def run(arguments: Arguments) -> int:
     if proof := arguments.value("--yes"):
         from gatepost.guard.proof import redeem
@@ -48,17 +46,26 @@ def run(arguments: Arguments) -> int:
         raise USAGE.error("--agent is needed")
     protocol = load_protocol(agent)
     payload: Json = {}
-    try:
+
+    def give_up() -> NoReturn:
+        late = f"it was not done after {DEADLINE_SECONDS:g} seconds. Try again, or split the call into smaller ones."
+        status = _STOPS_THE_CALL
         try:
-            signal.signal(signal.SIGALRM, _give_up)
-            signal.setitimer(signal.ITIMER_REAL, DEADLINE_SECONDS)
+            status = _refuse(late, protocol, payload)
+        finally:
+            os._exit(status)
+
+    try:
+        with Deadline(DEADLINE_SECONDS, give_up) as deadline:
             payload = _read_payload()
             protocol = sender_of(payload, agent)
+            if protocol.has_run(payload):
+                deadline.interrupt_patterns()
             answer = _answer(protocol, payload)
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-    except (Exception, _Overdue) as error:
-        return _refuse(error, protocol, payload)
+    except Exception as error:
+        if os.environ.get("GATEPOST_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        return _refuse(escape(masked_error(error)), protocol, payload)
     if answer is not None:
         _send(answer)
     elif protocol.silence:
@@ -88,11 +95,7 @@ def _answer(protocol: Protocol, payload: Json) -> Json | None:
     return decide(protocol, call)
 
 
-def _refuse(error: BaseException, protocol: Protocol, payload: Json) -> int:
-    if os.environ.get("GATEPOST_DEBUG"):
-        sys.excepthook(type(error), error, error.__traceback__)
-    late = f"it was not done after {DEADLINE_SECONDS:g} seconds. Try again, or split the call into smaller ones."
-    cause = escape(masked_error(error)) if isinstance(error, Exception) else late
+def _refuse(cause: str, protocol: Protocol, payload: Json) -> int:
     if protocol.has_run(payload):
         # The tool has run, and only a replacement keeps its text from the model.
         withheld = f"gatepost could not fence this result, so it is withheld: {cause}"
@@ -101,15 +104,12 @@ def _refuse(error: BaseException, protocol: Protocol, payload: Json) -> int:
         return 0
     reason = f"could not check this call, so it is denied: {cause}"
     _send(protocol.deny(f"gatepost {reason}"))
-    raise GatepostError(reason)
+    print(f"gatepost: {reason}", file=sys.stderr, flush=True)
+    return _STOPS_THE_CALL
 
 
 def _send(answer: Json) -> None:
     # Most calls are answered with silence.
     import json
 
-    print(json.dumps(answer))
-
-
-def _give_up(*_: object) -> None:
-    raise _Overdue
+    print(json.dumps(answer), flush=True)

@@ -10,6 +10,7 @@ from gatepost.errors import GatepostError
 from gatepost.gate.surroundings import Surroundings
 from gatepost.git.refs import symbolic_target
 from gatepost.git.repository import Repository
+from gatepost.guard.deadline import Deadline
 from gatepost.guard.disk import work_tree
 from gatepost.guard.git_hooks import folder_of, is_plain_repository
 from gatepost.guard.planned_push import CannotTell
@@ -52,11 +53,11 @@ class _OutOfTime(BaseException):
 def forecast(commands: Sequence[Command], trees: Sequence[str], since: float) -> list[Stop]:
     """For the work trees in which the commands may commit or push. A stop after `since` has just happened."""
     stops = [Stop(tree) for tree in trees]
-    remaining, _ = signal.getitimer(signal.ITIMER_REAL)
-    started, deadline_handler = time.monotonic(), signal.signal(signal.SIGALRM, _give_up)
+    signal.signal(signal.SIGALRM, _give_up)
     unsure = list(stops)
     try:
-        signal.setitimer(signal.ITIMER_REAL, remaining and max(remaining - _SECONDS_LEFT_OVER, 0.001))
+        if Deadline.end:
+            signal.setitimer(signal.ITIMER_REAL, max(Deadline.end - time.monotonic() - _SECONDS_LEFT_OVER, 0.001))
         for stop in stops:
             if _rehearse(stop, commands):
                 unsure.remove(stop)
@@ -64,8 +65,7 @@ def forecast(commands: Sequence[Command], trees: Sequence[str], since: float) ->
     except _OutOfTime:
         pass
     finally:
-        signal.signal(signal.SIGALRM, deadline_handler)
-        signal.setitimer(signal.ITIMER_REAL, remaining and max(remaining - (time.monotonic() - started), 0.001))
+        signal.setitimer(signal.ITIMER_REAL, 0)
     for stop in unsure:
         if not stop.findings:
             _add_recent(stop, commands, since)
