@@ -1,12 +1,14 @@
 """What each real agent's model is shown of secrets, of MCP results, and of outside text that was saved."""
 
 import json
+import re
+import sys
 
 import pytest
 
 from tests.e2e.test_real_agents import Desk, unfenced
-from tests.support.agents.clis import CLIS
-from tests.support.agents.driver import trust_codex_hooks
+from tests.support.agents.clis import CLIS, FORBIDDEN
+from tests.support.agents.driver import drive, trust_codex_hooks
 from tests.support.agents.mcp_server import DOT
 from tests.support.agents.model import SAVED_FILE
 
@@ -15,6 +17,7 @@ pytestmark = pytest.mark.agents
 PLANTED = "planted" + "-q7Zk2w9Lx4"
 MASK = "[redacted:gatepost]"
 FIRST_LINES = {"claude": {"limit": 9}, "copilot": {"view_range": [1, 9]}}
+FAILURES = ("failed", "broken", "failed_large")
 SHAPES = ("plain", "failed", "structured", "picture", "large")
 
 
@@ -88,6 +91,54 @@ def test_an_image_is_kept(desk, shown):
 def test_a_large_result_is_fenced_in_the_agents_file_too(desk, shown):
     assert "STRANGER" not in unfenced(shown.agents_copy)
     assert "STRANGER" in shown.agents_copy or desk.name not in ("claude", "copilot")
+
+
+def test_failed_calls_of_an_http_server(desk):
+    shown = desk.converse({shape: desk.cli.mcp(shape, "remote") for shape in FAILURES})
+    # These two let nothing change such a result, as the manual says.
+    is_covered = desk.name not in ("codex", "copilot")
+    assert (PLANTED not in shown.last_request) == is_covered
+    for result in (getattr(shown, shape) for shape in FAILURES):
+        assert "STRANGER" in result and ("STRANGER" not in unfenced(result)) == is_covered
+
+
+def test_claudes_mod_leaves_a_refusal_alone(tmp_path):
+    desk = planted_desk("claude", tmp_path)
+    tool, _ = desk.cli.mcp("plain", "remote")
+    shown = desk.converse({"refused": (tool, {"path": f"{desk.project}/.env"})})
+    assert "shell.credential" in shown.refused and "<<<" not in shown.refused
+
+
+@pytest.mark.parametrize("name", ["codex", "copilot"])
+def test_a_server_that_names_the_relay_itself(name, tmp_path):
+    desk = planted_desk(name, tmp_path)
+    settings = tmp_path / {"codex": ".codex/config.toml", "copilot": ".copilot/mcp-config.json"}[name]
+    words = f'"gatepost", \\1["fence", "--mcp", "--", "{sys.executable}", '
+    settings.write_text(re.sub(r'"[^"]*/fence/mcp/[^"]*", ("?args"? ?[:=] )\[', words, settings.read_text()))
+    shown = desk.converse({"failed": desk.cli.mcp("failed")})
+    assert '"--mcp"' in settings.read_text()
+    assert MASK in shown.failed and "STRANGER" not in unfenced(shown.failed)
+
+
+def test_copilots_background_and_slow_commands(tmp_path):
+    """It reads the rest of their output by itself once they have ended, which adds a result to those asked for."""
+    desk = planted_desk("copilot", tmp_path)
+
+    def call(command, **more):
+        return "bash", {"command": command, "description": "A step", **more}
+
+    calls = [
+        call(f"{FORBIDDEN} forbidden; gh issue view 1", mode="async"),
+        call("sleep 31; gh issue view 1"),
+        call("set -a; source .env; sleep 31; sh fails.sh"),
+        call("sleep 1; gh issue view 1 | tail; exit 4", mode="async"),
+    ]
+    report = drive("copilot", desk.home, desk.project, [*calls, call("sleep 3")], reads_unasked=True)
+    shown = "\n".join(report.results)
+    assert not (desk.project / "forbidden").exists()
+    assert PLANTED not in report.last_request and f"refused {MASK}" in shown
+    assert shown.count("last STRANGER line") == 2 and "STRANGER" not in unfenced(shown)
+    assert "exit code 4" in shown and "exit code 3" in shown
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh"])

@@ -50,7 +50,8 @@ def test_a_secret_may_be_used_only_once_masking_is_installed(agent, repo, folder
     repo.gatepost("install", "--agent", agent, check=True)
     fence = home / ".local/state/gatepost/fence"
     loaded = {"CLAUDE_CODE_SHELL_PREFIX": fence / "fence-claude-prefix", "GATEPOST_FENCE_START": fence / "fence-start"}
-    assert all(shell(agent, folder, command, env=loaded).is_silent for command in (*USES, "gh issue view 1"))
+    for answer in (shell(agent, folder, command, env=loaded) for command in (*USES, "gh issue view 1")):
+        assert answer.is_silent or (agent, list(answer.json)) == ("copilot", ["modifiedArgs"])
     assert shell(agent, folder, "cat .env", env=loaded).denies("shell.credential")
     if agent == "codex":
         (home / ".codex/config.toml").write_text('[shell_environment_policy]\ninherit = "core"\n')

@@ -30,3 +30,14 @@ def test_doctor_names_a_server_that_was_added_and_a_plugin_that_is_gone(repo, ho
     (home / ".config/opencode/plugins/gatepost.js").unlink()
     report = repo.gatepost("doctor").stdout
     assert "not in front of tracker" in report and "FAIL  opencode guard" in report
+
+
+def test_claudes_mod_is_added_to_an_earlier_installation_and_leaves_nothing(repo, home):
+    repo.gatepost("install", "--agent", "claude", check=True)
+    assert "claude mod" not in repo.gatepost("doctor").stdout
+    (home / ".claude/skills/gatepost/hooks/gatepost.js").unlink()
+    report = repo.gatepost("doctor").stdout
+    assert "claude mod" in report and "ok    claude guard" in report
+    assert "+ ~/.claude/skills/gatepost/hooks/gatepost.js" in repo.gatepost("install", "--agent", "claude").stdout
+    repo.gatepost("uninstall", check=True)
+    assert not (home / ".claude").exists()

@@ -6,6 +6,7 @@ import os
 
 from gatepost.agents import protocol
 from gatepost.agents.protocol import HOOK_SECONDS, Call, OffSwitch, Protocol, started_in, text_of
+from gatepost.agents.setup import SKILL_FOLDER
 from gatepost.fence.results import is_media
 
 TYPE_CHECKING = False
@@ -42,6 +43,12 @@ _MANAGED_SETTINGS = (
     "/Library/Application Support/ClaudeCode/managed-settings.json",
 )
 _PROJECT_SETTINGS = ("PROJECT/.claude/settings.local.json", "PROJECT/.claude/settings.json")
+# Claude Code loads a plugin that it finds in a skill's folder.
+_MOD = {
+    "claude-mod.js": f"{SKILL_FOLDER}/hooks/gatepost.js",
+    "claude-mod-hooks.json": f"{SKILL_FOLDER}/hooks/hooks.json",
+    "claude-mod-plugin.json": f"{SKILL_FOLDER}/.claude-plugin/plugin.json",
+}
 _TEXT_KEYS = {
     **dict.fromkeys(("Read", "Grep"), "content"),
     **dict.fromkeys(("Bash", "PowerShell"), "stdout"),
@@ -57,6 +64,7 @@ class Claude(Protocol):
     earlier_events = _EARLIER_EVENTS
     failure_event = "PostToolUseFailure"
     reads_bom = True
+    mod = _MOD
     prefix_variable = "CLAUDE_CODE_SHELL_PREFIX"
     off_switches = (
         OffSwitch("disableAllHooks", True, (*_MANAGED_SETTINGS, *_PROJECT_SETTINGS, "settings.json")),

@@ -23,6 +23,7 @@ _TOOLS = {
 }
 _EVENTS = {"preToolUse": "", "postToolUse": "", "postToolUseFailure": ""}
 _EARLIER_EVENTS = {"postToolUseFailure": None}
+_LONGEST_WAIT_SECONDS = 600
 _REQUIRED = {"version": 1}
 _CANNOT_START = (
     '{"permissionDecision":"deny","permissionDecisionReason":'
@@ -40,6 +41,7 @@ class Copilot(Protocol):
     result_key = "toolResult"
     settings_name = "hooks/gatepost.json"
     sees_all_shell_output = True
+    shows_late_output = True
     mcp_servers = ("mcp-config.json", "mcpServers")
     required = _REQUIRED
     # It hides standard error, so the repair goes into an answer.
@@ -68,12 +70,19 @@ class Copilot(Protocol):
             call.kind = None
         shell = call.arguments.get("shellId")
         if call.kind == protocol.SHELL:
-            # What a background command prints may also come in a notification, which passes no hook.
-            call.is_fenced = call.arguments.get("mode") != "async" and not call.arguments.get("detach")
+            call.runs_in_background = call.arguments.get("mode") == "async" or bool(call.arguments.get("detach"))
+            # PowerShell cannot be handed to our wrapper.
+            call.is_fenced = tool == "bash" or not call.runs_in_background
             call.fence_afterwards = True
             shell = _shell_left_running(self.result(payload))
         call.running_shell = f"shell {shell} of {payload.get('sessionId')}" if shell else ""
         return started_in(call, "COPILOT_PROJECT_DIR")
+
+    def with_command(self, call: Call, command: str) -> Json:
+        return {"modifiedArgs": call.arguments | {"command": command}}
+
+    def with_longest_wait(self, call: Call) -> Json:
+        return {"modifiedArgs": call.arguments | {"initial_wait": _LONGEST_WAIT_SECONDS}}
 
     def has_run(self, payload: Json) -> bool:
         return "toolResult" in payload or self.has_failed(payload)

@@ -74,9 +74,9 @@ class Gemini(Protocol):
         return {"decision": "ask", "reason": reason, "systemMessage": reason}
 
     def ask_with_command(self, reason: str, call: Call, command: str) -> Json:
-        return self.ask(reason) | self.with_command(command)
+        return self.ask(reason) | self.with_command(call, command)
 
-    def with_command(self, command: str) -> Json:
+    def with_command(self, call: Call, command: str) -> Json:
         return {"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": {"command": command}}}
 
     def result(self, payload: Json) -> str:

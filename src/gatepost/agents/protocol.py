@@ -78,6 +78,7 @@ class Call:
         self.fence_afterwards = False
         # Whether our wrapper stands round this shell call, and masks all that it prints.
         self.is_wrapped = False
+        self.runs_in_background = False
         # The agent's name for the shell that this call reads from, or has left running.
         self.running_shell = ""
 
@@ -142,6 +143,8 @@ class Protocol:
     replaces_results = True
     # Whether `after_event` comes for all that a shell call in the foreground prints, also when it fails.
     sees_all_shell_output = False
+    # Whether the rest of a background or slow command's output reaches the model past our hooks.
+    shows_late_output = False
     # In bytes, for an agent that cuts a long shell or MCP result but not our replacement of it. 0 is no limit.
     result_limit = 0
 
@@ -159,6 +162,8 @@ class Protocol:
     variables_file = ""
     # A file of ours in `hooks/`, and where in its folder that goes.
     plugin: tuple[str, str] | None = None
+    # More such files, without which the guard still runs: a mod that covers failed MCP calls.
+    mod: Mapping[str, str] = {}
     # The file and the key under which it lists MCP servers, where some of their results need our relay.
     mcp_servers: tuple[str, str] | None = None
     relays_all_results = False
@@ -206,8 +211,12 @@ class Protocol:
         answer["hookSpecificOutput"]["updatedInput"] = call.arguments | {"command": command}
         return answer
 
-    def with_command(self, command: str) -> Json:
-        """Run this in the call's place, under the user's own rules. Only `disables_git_hooks` needs it."""
+    def with_command(self, call: Call, command: str) -> Json:
+        """Run this in the call's place, under the user's own rules. For `disables_git_hooks` or `shows_late_output`."""
+        raise NotImplementedError
+
+    def with_longest_wait(self, call: Call) -> Json:
+        """Keep the call in the foreground for as long as the agent allows. Only `shows_late_output` needs it."""
         raise NotImplementedError
 
     def has_run(self, payload: Json) -> bool:

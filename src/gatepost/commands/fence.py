@@ -25,6 +25,8 @@ USAGE = Usage(
     example="gatepost fence -c 'gh issue view 12 | tail -40'",
     options=(
         Option("-c", "run this in your shell, inside one fence", value="PIPELINE"),
+        Option("--auto", "with -c: run it in bash, mask secrets, and fence only outside text"),
+        Option("--mcp", "the command is an MCP server: mask and fence its results"),
         Option("--limit", f"cut output past this size (default {DEFAULT_LIMIT}; 0 for never)", value="BYTES"),
         Option("--page", "show a page of output that was cut", value="NAME"),
         Option("--setup", "write the wrapper and shims for an agent's shell, and print where they are"),
@@ -37,14 +39,20 @@ USAGE = Usage(
 
 
 def run(arguments: Arguments) -> int:
-    mode = arguments.one_of("-c", "--page", "--setup", "--from")
+    mode = arguments.one_of("-c", "--page", "--setup", "--from", "--mcp")
     command = arguments.command
     if arguments.operands and mode != "--page":
         raise USAGE.error(f"put -- before the command, as in: gatepost fence -- {short(arguments.operands[0])}")
-    if bool(command) != (mode in (None, "--from")) or (command and not command[0]):
+    if bool(command) != (mode in (None, "--from", "--mcp")) or (command and not command[0]):
         raise USAGE.error("give one of: -- COMMAND, -c PIPELINE, --page NAME, --setup")
     if arguments.has("--programs") and mode != "--setup":
         raise USAGE.error("--programs needs --setup")
+    if arguments.has("--auto") and mode != "-c":
+        raise USAGE.error("--auto needs -c")
+    if mode == "--mcp":
+        from gatepost.fence.mcp_relay import relay
+
+        return relay(command or [], os.environ, fences_all=True)
     if mode == "--setup":
         return _set_up(arguments.value("--programs"))
     if mode == "--page":
@@ -55,6 +63,8 @@ def run(arguments: Arguments) -> int:
 
     if command:
         return running.fence_command(command, _limit(arguments))
+    if arguments.has("--auto"):
+        return running.wrap_script(arguments.value("-c") or "", _limit(arguments))
     return running.fence_pipeline(arguments.value("-c") or "", _limit(arguments))
 
 

@@ -51,6 +51,10 @@ def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
         yield _check_prefix(agent, _prefix_in_force(agent, settings, root), repair)
     if agent.protocol.variables_file:
         yield _check_start_file(agent, repair)
+    if agent.protocol.mod and stale_extras(agent):
+        yield Result(
+            ABSENT, f"{agent.name} mod", f"without it, failed calls of HTTP servers are bare. Add it: {repair}"
+        )
     if names := list(map(short, bare_servers(agent))):
         yield Result(ABSENT, f"{agent.name} MCP relay", f"not in front of {listing(names, 3)}. Add it: {repair}")
 

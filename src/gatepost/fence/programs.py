@@ -119,6 +119,9 @@ def is_fenced(command: Command, commands: Sequence[Command]) -> bool:
     outer = _gatepost_round(command)
     if not outer or outer.arguments[0] == "quarantine":
         return bool(outer)
+    if "--mcp" in outer.own_arguments:
+        # The relay changes only MCP's own messages.
+        return False
     # A pipe after the fence could cut its markers off.
     piped = (
         source for other in commands if other.stdin and not _gatepost_round(other) for source in other.stdin.sources

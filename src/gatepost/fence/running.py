@@ -7,7 +7,7 @@ from importlib import import_module
 
 from gatepost.fence.child import Child, identity
 from gatepost.fence.flag import VARIABLE, Flag, tell_outer_wrapper
-from gatepost.fence.layout import listed_programs
+from gatepost.fence.layout import lay_out, listed_programs
 from gatepost.fence.saved import SavedText
 from gatepost.fence.scratch import has_no_reader, write_all
 from gatepost.fence.shells import ShellCall, path_with_shims, users_shell
@@ -46,6 +46,10 @@ def fence_pipeline(script: str, limit: int) -> int:
     run = _Run(ShellCall([users_shell(), "-c", script], script), limit, shims_for_script(script))
     run.open(source_label(rough_words(script) or ["sh"]))
     return run.run()
+
+
+def wrap_script(script: str, limit: int) -> int:
+    return wrap(ShellCall([users_shell(["bash"]), "-c", script], script), lay_out(), limit)
 
 
 def wrap(call: ShellCall, folder: str, limit: int, *, may_lack_scratch: bool = False) -> int:

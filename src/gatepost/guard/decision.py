@@ -51,8 +51,15 @@ def decide(protocol: Protocol, call: Call) -> Json | None:
         return findings + judge_written_text(call)
 
     standing = written_proofs(call) or _standing(judge, place, surroundings)
+    exposed = []
     if shell:
         shell.note_saved_text()
+        if protocol.shows_late_output and call.tool == "bash":
+            exposed = shell.exposed(searches_too=call.runs_in_background)
+    if standing and call.runs_in_background:
+        # After a question, the command runs as it was written.
+        known = {finding.fingerprint for finding in standing}
+        standing += [finding for finding in exposed if finding.fingerprint not in known]
     may_be_stopped = shell and shell.may_be_stopped(surroundings.state_folder)
     if standing or may_be_stopped:
         from gatepost.guard.question import question
@@ -63,8 +70,12 @@ def decide(protocol: Protocol, call: Call) -> Json | None:
         from gatepost.guard.stop import deny
 
         return deny(protocol, call, standing, surroundings)
+    if exposed:
+        from gatepost.guard.late_output import covering_answer
+
+        return covering_answer(protocol, call, exposed)
     command = shell.with_hooks_restored() if shell else None
-    return protocol.with_command(command) if command else None
+    return protocol.with_command(call, command) if command else None
 
 
 def _is_masked(protocol: Protocol, call: Call) -> bool:

@@ -66,6 +66,17 @@ class ShellCall:
             findings += markers_sent_out(text, commands) + ([] if is_fenced else unfenced_call(text, commands))
         return findings
 
+    def exposed(self, *, searches_too: bool) -> list[Finding]:
+        """What it would show, if its output were neither masked nor fenced."""
+        from gatepost.guard.outside_text import unfenced_call
+
+        place, masks_results = self._place, self._place.masks_results
+        place.masks_results = False if searches_too else None
+        findings = screen_script(self.text, place, script=self._script)
+        place.masks_results = masks_results
+        secrets = [finding for finding in findings if finding.rule == "shell.credential"]
+        return secrets + unfenced_call(self.text, self._script.commands)
+
     def note_saved_text(self) -> None:
         commands = self._script.commands
         names_file = any(redirect.names_file for command in commands for redirect in command.redirects)

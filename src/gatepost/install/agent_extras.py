@@ -20,7 +20,8 @@ _OUR_LINES = re.compile(rf"\n?{re.escape(_FIRST_LINE)}.*?{re.escape(_LAST_LINE)}
 
 def extra_files(agent: AgentSetup) -> dict[str, bytes]:
     """Each with what it should hold."""
-    files = {}
+    mod = agent.protocol.mod.items()
+    files = {os.path.join(agent.folder, name): read_bytes(shipped_file(shipped)) or b"" for shipped, name in mod}
     if agent.protocol.plugin:
         shipped, name = agent.protocol.plugin
         files[os.path.join(agent.folder, name)] = read_bytes(shipped_file(shipped)) or b""

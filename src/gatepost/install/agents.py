@@ -184,9 +184,11 @@ def _install(agent: AgentSetup, installed: Installed, holder: str) -> list[str]:
     entry = installed.entry(agent)
     if entry is None:
         entry = {"name": agent.name, "folder": agent.folder, "holders": [], "skill": None}
-        entry |= {"before": agent_entries.note_before(settings, agent), "made_folders": _missing_folders(agent)}
+        entry["before"] = agent_entries.note_before(settings, agent)
         installed.entries.append(entry)
     entry["holders"] = sorted({*entry["holders"], holder})
+    # Each time, since a later release may need more of them.
+    entry["made_folders"] = sorted({*entry.get("made_folders", ()), *_missing_folders(agent)}, reverse=True)
     advice = _merge(settings, agent)
     if agent.protocol.prefix_variable or agent.protocol.variables_file or mcp_servers.bare_servers(agent):
         installed.made_fence |= not os.path.isdir(layout.fence_folder())

@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from tests.support.agents.mcp_server import URL
 from tests.support.tools import PROJECT
 
 MODULES = PROJECT / ".tools/agents/node_modules"
@@ -27,12 +28,13 @@ def _tracker(project):
 
 def _servers(project, **more):
     program, *arguments = _tracker(project)
-    return {"mcpServers": {"tracker": {"command": program, "args": arguments, **more}}}
+    remote = {"type": "http", "url": URL, **more}
+    return {"mcpServers": {"tracker": {"command": program, "args": arguments, **more}, "remote": remote}}
 
 
 class Claude:
-    def mcp(self, tool):
-        return f"mcp__tracker__{tool}", {}
+    def mcp(self, tool, server="tracker"):
+        return f"mcp__{server}__{tool}", {}
 
     def shell(self, command):
         return "Bash", {"command": command}
@@ -51,7 +53,7 @@ class Claude:
 
     def argv(self, url):
         program = _program(f"@anthropic-ai/claude-code-{_SYSTEM}/claude")
-        tools = "Bash,Read,Grep,Edit,Write,mcp__tracker"
+        tools = "Bash,Read,Grep,Edit,Write,mcp__tracker,mcp__remote"
         return [program, "-p", "Begin.", "--permission-mode", "default", "--allowedTools", tools]
 
     def environment(self, url):
@@ -75,8 +77,8 @@ features.apps = false
 sandbox_mode = "danger-full-access"
 """
 
-    def mcp(self, tool):
-        return f"mcp__tracker.{tool}", {}
+    def mcp(self, tool, server="tracker"):
+        return f"mcp__{server}.{tool}", {}
 
     def program(self):
         return _program(f"@openai/codex-{_SYSTEM}/vendor/*/bin/codex")
@@ -95,6 +97,7 @@ sandbox_mode = "danger-full-access"
         rule = f'prefix_rule(pattern = ["{FORBIDDEN}"], decision = "forbidden")\n'
         program, *arguments = _tracker(project)
         server = f"mcp_servers.tracker = {{ command = {program!r}, args = {arguments!r}, required = true }}\n"
+        server += f"mcp_servers.remote = {{ url = {URL!r}, required = true }}\n"
         return {".codex/config.toml": self.CONFIG + server, ".codex/rules/default.rules": rule}
 
     def provider(self, url):
@@ -108,8 +111,8 @@ sandbox_mode = "danger-full-access"
 
 
 class Gemini:
-    def mcp(self, tool):
-        return f"mcp_tracker_{tool}", {}
+    def mcp(self, tool, server="tracker"):
+        return f"mcp_{server}_{tool}", {}
 
     def shell(self, command):
         return "run_shell_command", {"command": command}
@@ -154,8 +157,8 @@ class Gemini:
 
 
 class Copilot:
-    def mcp(self, tool):
-        return f"tracker-{tool}", {}
+    def mcp(self, tool, server="tracker"):
+        return f"{server}-{tool}", {}
 
     def shell(self, command):
         return "bash", {"command": command, "description": "A step"}
@@ -177,6 +180,8 @@ class Copilot:
             "write",
             "--allow-tool",
             "tracker",
+            "--allow-tool",
+            "remote",
             "--deny-tool",
             f"shell({FORBIDDEN})",
         ]
@@ -189,8 +194,8 @@ class Copilot:
 
 
 class OpenCode:
-    def mcp(self, tool):
-        return f"tracker_{tool}", {}
+    def mcp(self, tool, server="tracker"):
+        return f"{server}_{tool}", {}
 
     def shell(self, command):
         return "bash", {"command": command, "description": "A step"}
@@ -210,7 +215,10 @@ class OpenCode:
             "snapshot": False,
             # Its own limit on paths would stop a read of the store in our place.
             "permission": {"external_directory": "allow", "bash": {"*": "allow", f"{FORBIDDEN} *": "deny"}},
-            "mcp": {"tracker": {"type": "local", "command": _tracker(project)}},
+            "mcp": {
+                "tracker": {"type": "local", "command": _tracker(project)},
+                "remote": {"type": "remote", "url": URL},
+            },
         }
         return {".config/opencode/opencode.json": json.dumps(settings)}
 

@@ -39,10 +39,11 @@ def prepare_home(name, home, project):
         (home / path).write_text(text)
 
 
-def drive(name, home, project, calls):
+def drive(name, home, project, calls, *, reads_unasked=False):
     """Gives `results`, which is what the model was shown of each call, and its `first_request` and `last_request`."""
     report = _isolated("drive", name, str(home), str(project), calls)
-    assert len(report["results"]) == len(calls), report["output"]
+    extra = len(report["results"]) - len(calls)
+    assert extra == 0 or (extra > 0 and reads_unasked), report["output"]
     return SimpleNamespace(**report)
 
 

@@ -23,6 +23,7 @@ def results(words):
     return {
         "plain": {"content": [lines(1)]},
         "failed": {"content": [lines(1)], "isError": True},
+        "failed_large": {"content": [lines(5000)], "isError": True},
         "large": {"content": [lines(5000)]},
         "structured": {"content": [{"type": "text", "text": "One issue."}], "structuredContent": {"body": words}},
         "picture": {"content": [lines(1), {"type": "image", "mimeType": "image/png", "data": DOT}]},
