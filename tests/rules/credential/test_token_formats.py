@@ -54,7 +54,7 @@ def test_tables():
 def test_must_match(entry):
     for mark in entry.marks:
         shortest = build(entry, mark, lambda run, seed: noise(run.least, run.alphabet, f"{entry.name} {seed}"))
-        longest = build(entry, mark, lambda run, seed: noise(min(run.most, 300), run.alphabet, f"{entry.name} {seed}"))
+        longest = build(entry, mark, lambda run, seed: noise(min(run.most, run.least + 300), run.alphabet, f"{entry.name} {seed}"))
         for token in (shortest, longest):
             for text in (token, f'x = "{token}"', f"one\\n{token}\n", f"?a={token}&b"):
                 assert len(Finder().find(text.encode())) == 1
@@ -83,6 +83,29 @@ def test_samples_written_without_the_tables(name):
 def test_a_name_keeps_its_rule_and_gains_the_provider():
     (finding,) = judge({"a.txt": f'api_key = "fc-{noise(32, HEX)}"'})
     assert (finding.rule, finding.message) == ("credential.value", "Firecrawl key is added")
+
+
+@pytest.mark.parametrize("path", ["a.py", "tests/test_a.py"])
+def test_a_new_format_leaves_a_doubtful_name_its_finding(path):
+    (finding,) = judge({path: f'zorbl_key = "samsara_api_{noise(30)}"'})
+    assert (finding.rule, finding.message) == ("credential.value", "Samsara token is added")
+
+
+def der(tag, content):
+    return bytes([tag, 0x82]) + len(content).to_bytes(2, "big") + content
+
+
+def test_an_rsa_key_on_one_line_without_its_header():
+    chance = random.Random(0)
+    pkcs1 = der(0x30, bytes.fromhex("020100") + der(0x02, b"\0" + chance.randbytes(256)) + chance.randbytes(920))
+    pkcs8 = der(0x30, bytes.fromhex("020100300d06092a864886f70d0101010500") + der(0x04, pkcs1))
+    for key in (pkcs1, pkcs8):
+        line = base64.b64encode(key).decode()
+        assert [each.rule for each in judge({"a.java": f'load("{line}");'})] == ["credential.token"]
+        pem = f"-----BEGIN PRIVATE KEY-----\n{line}\n-----END PRIVATE KEY-----\n"
+        assert [each.rule for each in judge({"a.txt": pem})] == ["credential.private-key"]
+        assert [each.rule for each in judge({"a.txt": "x\n" + pem}, {"a.txt": "x\n"})] == ["credential.private-key"]
+        assert judge({"a.txt": pem.replace("\n", "\n  ")}, {"a.txt": pem}) == []
 
 
 def in_base(number, alphabet, width):

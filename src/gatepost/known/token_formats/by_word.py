@@ -382,4 +382,45 @@ live_ | <digits 8-10>_<alnum 30> | Twitch stream key | plain
 msh | <hex 10>*<hex 15>p1<hex 5>jsn<hex 12> | RapidAPI key
 prf_ | <alnum 32-36> | Proof key
 fsq3 | <base64 43>= | Foursquare key
+# New formats, and other lengths of those above, go here
+.G .X .Y .D | <alnum 24-26>*<base64url 5>.<base64url 27-38> | Discord bot token | yields
+.AgAB | <base64url 50-100>*<base64url 250-2000> | Microsoft Entra refresh token | yields
+JQQJ9D JQQJ9H | <alnum 52>*<alnum 26-28> | Azure derived key | yields
+git& | <digits 12>&<base64 86>== | Azure API Management repository key | yields
+IBADANBgkqhkiG9w0BAQEFAASC | MII<base64 3>*<base64 600-4096> | RSA private key without its header | yields
+IBAAKCA | MII<base64 3>*<base64 1000-4096> | PKCS #1 private key without its header | yields
+MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQg | <base64 136> | P-256 private key without its header | yields
+b3BlbnNzaC1rZXktdjEAAAAABG5vbmU | <base64 250-4096> | OpenSSH private key without its header | yields
+.ewo | ewo<base64url 10-4096>*<base64url 10-4096>.<base64url 40-4096> | JSON Web Token with line breaks | yields
+LTAI | <alnum 16> | Alibaba Cloud access key | yields
+NRII- NRIQ- | <base64url 25> | New Relic insights key | yields
+sb_secret_ | <base64url 32-36> | Supabase secret key | yields
+phx_ | <alnum 50-60> | PostHog personal key | yields
+key- | <lowercase 32> | Mailgun legacy key | yields plain
+pk_ | <lowercase 34> | Klaviyo private key | yields
+PRD- | <hex 8>-<hex 4>-<hex 4>-<hex 4>-<hex 4> | eBay client secret | yields
+wrka- wrkajp- wrkasg- wrkaau- wrkail- | eyJ<dotted 100-2000> | Workato regional token | yields
+figp_ | <base64url 40-54> | Figma plan token | yields
+csa_ | <hex 30><alnum 6> | Cloudsmith key | yields
+samsara_api_ | <alnum 26-32> | Samsara token | yields
+mergify_application_key_ | <base64url 40-200> | Mergify key | yields
+apikey_ | <hex 64> | Rainforest key | yields plain
+cosmo_ | <hex 32> | WunderGraph Cosmo key | yields plain
+sk-pyx- | <alnum 46-64> | pyx key | yields
+rpa_ | <alnum 30> | redirect.pizza token | yields
+1PRK- | <dashed 64> | 1Password recovery code | yields
+thog-secret- | <hex 32> | TruffleHog Enterprise secret | yields
+==: | <base64 22>*<alnum 32> | Tableau token | yields
+.acc_ .acc- | <alnum 4-6>*<base64url 10-32>.<either64 60-120> | Authress access key | yields
+.v1. | oaa<alnum 14>*<base64url 20-400>.<hex 64> | Airtable OAuth token | yields
+na1. eu1. | <base64 100> | Fullstory key | yields
+API_KEY | <uppercase 32> | Finage key | yields plain
+api_ | <alnum 22>.<alnum 22> | Close key | yields plain
+pri_ | <hex 32> | BestTime private key | yields
+b_ | <either64 43>= | Beamer key | yields plain
+sk_ sk_test_ | <uuid> | Checkout.com legacy key | yields
+sk_ | <hex 32> | Clearbit or IEX Cloud secret key | yields
+sk_ | <digits 4>_<digits 6>_<hex 32> | Ticket Tailor key | yields
+trnsl.1.1. | <digits 8>T<digits 6>Z.<hex 16>.<hex 40> | Yandex Translate key | yields
+csb_v1_ | <base64url 43> | CodeSandbox token | yields
 """

@@ -10,6 +10,7 @@ first. `<alphabet length>` is a run of characters, and all else in a shape is fi
 - `plain`: the mark is an ordinary word, so it counts only where a word starts, and never alone.
 - The name of a checksum in `parsers.checksums`. Where that is right, the token is real wherever it stands.
 - `required`: the shape alone says too little, so the checksum must be right.
+- `yields`: a name that holds the token keeps the finding. Users' exceptions are bound to that, so a new row needs it.
 """
 
 from __future__ import annotations
@@ -61,7 +62,8 @@ class TokenFormat:
         words = notes.split()
         self.is_plain = "plain" in words
         self.needs_checksum = "required" in words
-        self.checksum = next((word for word in words if word not in ("plain", "required")), None)
+        self.yields = "yields" in words
+        self.checksum = next((word for word in words if word not in ("plain", "required", "yields")), None)
 
 
 def read_row(row: str) -> TokenFormat:

@@ -239,7 +239,7 @@ def _first_of_each(secrets: list[Secret]) -> list[Secret]:
         first = kept[index]
         first.start, first.end = min(first.start, secret.start), max(first.end, secret.end)
         if first.kind in (NAMED_VALUE, URL_PASSWORD) and secret.kind == TOKEN:
-            first.label = secret.label
+            first.label, first.generated = secret.label, True
     return kept
 
 

@@ -69,6 +69,8 @@ def find_labelled_value(data: bytes, start: int, end: int) -> Secret | None:
     secret = named_secret(name, raw, start)
     # In a test or a manual only a plain name and a string are sure enough.
     secret.generated = lead.endswith(_QUOTES) and is_credential_name(name) and " " not in name and name in lead
+    # A table may know the format that has its own label.
+    secret.yields = len(value) < len(raw)
     return secret
 
 

@@ -54,6 +54,7 @@ def match_format(data: bytes, mark: bytes, at: int, entry: TokenFormat, *, may_b
     if (not is_well_formed or entry.needs_checksum) and not _has_checksum(data[start:end], entry):
         return None
     secret = Secret(TOKEN, entry.name, start, end, data[start:end])
+    secret.yields = entry.yields
     secret.is_by_chance = _is_by_chance(data, start, start if entry.before else body_start, end, entry)
     return secret
 

@@ -58,6 +58,7 @@ _PUBLISHED = (
     "_5#y2L",
     "MfKQ9r8GKYqrTwjU",
     "ABTLWHOULUVAXGTR",
+    "3ax6xnjp29jd6fds",
     "JBSWY3DPEHPK3PXP",
     # The Ed25519 key of RFC 8032, as hex and as in RFC 8037, and the P-256 key of RFC 6979.
     *("9d61b19deffd5a60ba84", "nWGxne_9WmC6hEr0", "11qYAYKxCrfVS_7T", "c9afa9d845ba75166b5c"),
