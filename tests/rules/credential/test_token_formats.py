@@ -54,7 +54,9 @@ def test_tables():
 def test_must_match(entry):
     for mark in entry.marks:
         shortest = build(entry, mark, lambda run, seed: noise(run.least, run.alphabet, f"{entry.name} {seed}"))
-        longest = build(entry, mark, lambda run, seed: noise(min(run.most, run.least + 300), run.alphabet, f"{entry.name} {seed}"))
+        longest = build(
+            entry, mark, lambda run, seed: noise(min(run.most, run.least + 300), run.alphabet, f"{entry.name} {seed}")
+        )
         for token in (shortest, longest):
             for text in (token, f'x = "{token}"', f"one\\n{token}\n", f"?a={token}&b"):
                 assert len(Finder().find(text.encode())) == 1
@@ -106,6 +108,8 @@ def test_an_rsa_key_on_one_line_without_its_header():
         assert [each.rule for each in judge({"a.txt": pem})] == ["credential.private-key"]
         assert [each.rule for each in judge({"a.txt": "x\n" + pem}, {"a.txt": "x\n"})] == ["credential.private-key"]
         assert judge({"a.txt": pem.replace("\n", "\n  ")}, {"a.txt": pem}) == []
+        other = pem.replace(line[100:120], noise(20))
+        assert [each.rule for each in judge({"a.txt": other}, {"a.txt": pem})] == ["credential.private-key"]
 
 
 def in_base(number, alphabet, width):

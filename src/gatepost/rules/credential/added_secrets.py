@@ -5,7 +5,7 @@ from __future__ import annotations
 from gatepost.known.credential_paths import holds_credentials, is_template
 from gatepost.model.change import Change, Excerpt
 from gatepost.rules.credential.secrets.finder import Finder, worth_reading
-from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY
+from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY, TOKEN
 from gatepost.rules.credential.triggers import needs_whole_file
 
 TYPE_CHECKING = False
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from gatepost.rules.trigger import Hit
 
 _MOST_FINDINGS = 20
+# How DER and OpenSSH keys start in base64.
+_KEY_BODIES = (b"MI", b"b3Blbn")
 
 
 def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) -> Iterable[Finding]:
@@ -34,7 +36,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     finder = _finder(change, context)
     for excerpt in change.excerpts:
         if finder.finds_without_keywords(excerpt.data) and not finder.finds_by_keywords(excerpt.data):
-            yield from _report(change, excerpt, finder.find(excerpt.data), finder)
+            yield from _report(change, excerpt, _but_edited_keys(change, finder.find(excerpt.data)), finder)
         yield from _report(change, excerpt, finder.find_encoded(excerpt.data), finder)
         if needs_whole_file(change, excerpt):
             whole = Excerpt(excerpt.whole, binary=excerpt.binary)
@@ -47,7 +49,16 @@ def _finder(change: Change, context: Context) -> Finder:
 
 def _but_edited_keys(change: Change, secrets: list[Secret]) -> list[Secret]:
     """`judge` compares the whole keys of an edited file."""
-    return [secret for secret in secrets if not (change.parents and secret.kind == PRIVATE_KEY)]
+    return [secret for secret in secrets if not (change.parents and _is_key(secret, change.excerpts[0].whole))]
+
+
+def _is_key(secret: Secret, whole: bytes) -> bool:
+    """A body on one line is a token too, where the added lines lack its header."""
+    if secret.kind != TOKEN or not secret.yields or not secret.value.startswith(_KEY_BODIES):
+        return secret.kind == PRIVATE_KEY
+    at = whole.find(secret.value)
+    above = whole[max(at - 100, 0) : max(at, 0)].rstrip().rpartition(b"\n")[2]
+    return b"-----BEGIN " in above and above.endswith(b"PRIVATE KEY-----")
 
 
 def _only_in_whole_file(change: Change, excerpt: Excerpt, finder: Finder) -> Iterator[Secret]:
