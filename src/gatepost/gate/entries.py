@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 # Below this many files, a second process costs more than it saves.
 WORTH_SHARING = 200
 _PLAIN_IN_A_PART = 48
-_WATCHED_IN_A_PART = 8
+# One watched file can take as long as hundreds of plain ones, so their parts are small.
+_WATCHED_PARTS = 100
 
 
 def judge_entries(gate: Gate, entries: list[Entry], scopes: Collection[str], tree: str | None = None) -> list[Finding]:
@@ -64,8 +65,9 @@ def _judge_on_all_cores(gate: Gate, batches: list[Batch], scopes: Collection[str
     paths = set(filter(engine.watches, versions))
     plain = [piece for path in sorted(versions) if path not in paths for piece in versions[path]]
     watched = [piece for path in sorted(paths, key=_slowest_first) for piece in versions[path]]
+    size = min(len(watched) // _WATCHED_PARTS + 1, _PLAIN_IN_A_PART)
     # The watched files are one job, so that one process loads their rules. Any helper that it gets is forked from it.
-    jobs = [sharing([*map(judging, _parts(watched, _WATCHED_IN_A_PART))], len(watched))] if watched else []
+    jobs = [sharing([*map(judging, _parts(watched, size))], len(watched))] if watched else []
     jobs += map(judging, _parts(plain, _PLAIN_IN_A_PART))
     return sharing(jobs, len(watched) + len(plain))()
 
