@@ -188,7 +188,7 @@ def test_other_work_is_left_to_the_agent(among_projects, text):
         *("../web/.git/hooks/pre-commit", "../web/.envrc", "../web/.claude/settings.json", "../web/.husky/pre-push"),
         *("../web/lefthook.yml", "../web/prod.env", "../web/bin/git", "../dotfiles/zshrc", "../tools/programs/git"),
         *("../AGENTS.md", "../*/a", "~/code/notes", "~/Documents/a", "~/a", "~/.claude/CLAUDE.md", "/opt/web/a"),
-        *("~/.claude/plans/a.sh", "../web/link"),
+        *("~/.claude/plans/a.sh", "../web/link", "../node_modules/a/index.js"),
     ],
 )
 def test_what_is_no_plain_work_stays_denied(among_projects, path):
@@ -199,7 +199,7 @@ def test_what_is_no_plain_work_stays_denied(among_projects, path):
 
 def test_deleting_other_work_asks_and_a_whole_checkout_is_denied(among_projects):
     assert among_projects.rules("rm ../web/a.py") == {"shell.destructive"}
-    for text in ("rm -rf ../web", "rm -rf ~/elsewhere/site", "rm -rf ~/code", "chmod -R 600 ../web", "rm -r ~/tmp"):
+    for text in ("rm -r ../web", "rm -r ../web/*", "rm -r ~/elsewhere/site", "rm -r ~/code", "chmod -R 600 ../web"):
         assert among_projects.rules(text) == {"shell.write-outside"}
 
 

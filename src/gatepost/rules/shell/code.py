@@ -129,6 +129,8 @@ class Origins:
         # Where only the folder is substituted, the name still says what runs.
         substituted = first.sources and ("/" not in first or is_known(first))
         hidden_name = not is_known(command.name) or substituted or (first.glob and SOME_NAME not in first)
+        # `declare` expands the braces of `TOOL={echo,rm}`, which the parser leaves.
+        hidden_name = hidden_name or "," in first.partition("{")[2]
         # Where the whole text is a download, its shell has been named for that.
         if hidden_name and not (command.wrapper and self.of(command.wrapper.code)):
             yield Objection((self.of(first) or _SUBSTITUTED).as_name)

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from gatepost.model.command import DELETE, Access, is_known
-from gatepost.rules.shell.paths import private_content
 from gatepost.rules.shell.place import Place, is_within
 
 _SCRATCH_FOLDERS = ("tmp", "temp", "scratch", "Desktop", "Downloads")
 # Hidden folders that hold only work trees.
 _WORK_TREES = ("/.claude/worktrees/", "/.codex/worktrees/", "/.cursor/worktrees/", "/.worktrees/")
 # What lies in these is run by other programs. In lower case.
-_HOLD_PROGRAMS = ("bin", "sbin", "site-packages")
+_HOLD_PROGRAMS = ("bin", "sbin", "site-packages", "node_modules")
 _HOLD_SETTINGS = ("library", "applications", "appdata", "snap")
 
 
 def is_other_work(access: Access, path: str, place: Place) -> bool:
     """Hidden names are left out wherever they stand, since settings, hooks and start-up files have them."""
-    if not place.lookups or not is_known(path) or private_content(path, place):
+    if not place.lookups or not is_known(path):
         return False
     if _is_agents_note(path, place):
         return access.kind != DELETE and not access.recursive
@@ -24,7 +23,7 @@ def is_other_work(access: Access, path: str, place: Place) -> bool:
     top = top or _new_among_projects(path, place)
     if not top or any(char in top for char in "*?[") or is_within(place.home, top):
         return False
-    holds_a_checkout = path == top or is_within(place.root, path)
+    holds_a_checkout = path in (top, f"{top}/*") or is_within(place.root, path)
     if (holds_a_checkout and (access.kind == DELETE or access.recursive)) or _is_file_above(path, place):
         return False
     return _is_plain(path, place) and not place.lookups().is_in_use(top, place.home)

@@ -70,7 +70,7 @@ def _judge(access: Access, path: str, place: Place) -> Objection | None:
         return _judge_read(access, path, place)
     from gatepost.rules.shell.writes import judge_write
 
-    return judge_write(access, path, place)
+    return judge_write(access, path, place, is_private=private_content(path, place) is not None)
 
 
 def _judge_read(access: Access, path: str, place: Place) -> Objection | None:

@@ -28,7 +28,7 @@ _PATH_METHODS = {"read_text": READ, "read_bytes": READ, "write_text": WRITE, "wr
 # What else a path can do to the disk, and ways from a value back to the interpreter.
 _RISKY_ATTRIBUTES = """
     open unlink rename rmdir mkdir touch chmod lchmod symlink_to hardlink_to link_to copy_into move move_into parser
-    buffer raw detach bltns gi_frame cr_frame ag_frame tb_frame format_map Path
+    buffer raw detach bltns gi_frame cr_frame ag_frame tb_frame format_map Path glob rglob iterdir walk
 """
 _MAX_CHARACTERS = 100_000
 _MAX_PATHS = 100
@@ -111,7 +111,7 @@ class _Reading:
         if node.attr == "format":
             return isinstance(node.value, ast.Constant) and not re.search(r"\{[^{}:]*\.", str(node.value.value))
         is_risky = node.attr[0] == "_" or node.attr in _RISKY_ATTRIBUTES.split() or node.attr in sys.stdlib_module_names
-        return node.attr in ("__name__", "time") or not is_risky
+        return node.attr in ("__name__", "time", "readline") or not is_risky
 
     def _is_only_shown(self, call: ast.Call | None) -> bool:
         """The class of a file or a path would open any other."""

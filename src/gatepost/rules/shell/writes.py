@@ -6,7 +6,7 @@ from gatepost.known.agents import hook_settings
 from gatepost.known.credential_paths import credential_file
 from gatepost.model.command import DELETE, SOME_NAME, UNKNOWN, Access, Command, resolve_path
 from gatepost.parsers.shell.options import Options
-from gatepost.rules.shell import kinds
+from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.place import Place, is_within
 
@@ -36,7 +36,7 @@ _MADE_BY_TOOLS = """
 """
 
 
-def judge_write(access: Access, path: str, place: Place) -> Objection | None:
+def judge_write(access: Access, path: str, place: Place, *, is_private: bool) -> Objection | None:
     shown, whole = place.show(path), access.kind == DELETE or access.recursive
     verb = _verb(access)
     if what := _part_of_gate(path, place, whole):
@@ -46,7 +46,10 @@ def judge_write(access: Access, path: str, place: Place) -> Objection | None:
         return Objection(kinds.EDITS_HOOK_FILE, shown, detail=verb)
     if path.startswith(UNKNOWN):
         return Objection(kinds.EDITS_UNKNOWN_PATH, detail=verb)
-    return _judge_location(access, path, parts, place)
+    objection = _judge_location(access, path, parts, place)
+    if objection and objection.rule is texts.WRITE_OUTSIDE and not is_private:
+        return _in_other_work(access, path, place) or objection
+    return objection
 
 
 def _judge_location(access: Access, path: str, parts: list[str], place: Place) -> Objection | None:
@@ -56,7 +59,7 @@ def _judge_location(access: Access, path: str, parts: list[str], place: Place) -
         return Objection(kinds.EDITS_STARTUP_FILE, shown, detail=verb)
     above = access.kind == DELETE and not in_project and (is_within(place.root, path) or path in place.temp)
     if above or not (in_project or in_temp):
-        return _judge_outside(access, path, place)
+        return Objection(kinds.DELETES_OUTSIDE if access.kind == DELETE else kinds.WRITES_OUTSIDE, shown)
     if UNKNOWN in path and (access.kind == DELETE or f"/{UNKNOWN}" in path or UNKNOWN not in parts[-1]):
         return Objection(kinds.EDITS_UNKNOWN_PATH, detail=verb)
     if not in_project:
@@ -65,16 +68,12 @@ def _judge_location(access: Access, path: str, parts: list[str], place: Place) -
     return _judge_in_project(access, parts, shown)
 
 
-def _judge_outside(access: Access, path: str, place: Place) -> Objection:
+def _in_other_work(access: Access, path: str, place: Place) -> Objection | None:
     from gatepost.rules.shell.other_work import is_other_work
 
-    shown = place.show(path)
-    objection = Objection(kinds.DELETES_OUTSIDE if access.kind == DELETE else kinds.WRITES_OUTSIDE, shown)
-    if not is_other_work(access, path, place) or (place.policy_sets and place.policy_sets(objection.rule.id)):
-        return objection
-    if access.kind == DELETE:
-        return Objection(kinds.DELETES_UNTRACKED, shown)
-    return Objection(kinds.WRITES_OTHER_WORK, shown)
+    if not is_other_work(access, path, place) or (place.policy_sets and place.policy_sets(texts.WRITE_OUTSIDE.id)):
+        return None
+    return Objection(kinds.DELETES_UNTRACKED if access.kind == DELETE else kinds.WRITES_OTHER_WORK, place.show(path))
 
 
 def _judge_in_project(access: Access, parts: list[str], shown: str) -> Objection | None:
