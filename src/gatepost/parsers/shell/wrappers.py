@@ -34,11 +34,12 @@ class Inner:
 def program_of(command: Command) -> str:
     """Its name, the same for every way to start Gatepost and for every version of an interpreter."""
     if command.program is None:
-        command.program = _program_named(command.name.removesuffix(".exe"))
+        command.program = program_named(command.name)
     return command.program
 
 
-def _program_named(name: str) -> str:
+def program_named(name: str) -> str:
+    name = name.removesuffix(".exe")
     if name == "gatepost-run" or name.startswith(("gatepost.cli", "gatepost.__main__", "gatepost@", "gatepost=")):
         return "gatepost"
     stem = name.rstrip("0123456789.")

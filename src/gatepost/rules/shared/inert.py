@@ -7,14 +7,14 @@ outside the project. So text is inert if it names none of these, and has no synt
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from gatepost.known.programs.entry import Entry
 from gatepost.known.programs.table import entry_of
-from gatepost.model.command import Command, Word
 from gatepost.parsers.shell.expansion import NUMBERS
 from gatepost.parsers.shell.scope import BUILTINS
-from gatepost.parsers.shell.wrappers import SEARCHES, SHELLS, program_of
-from gatepost.rules.shell.in_project import PLACE, PROJECT
+from gatepost.parsers.shell.wrappers import SEARCHES, SHELLS, program_named
+from gatepost.rules.shell.in_project import PLACE
 from gatepost.rules.shell.writes import GUARDED_NAMES
 
 _NOT_AS_WRITTEN = re.compile(
@@ -54,10 +54,12 @@ def is_inert(text: str) -> bool:
     words = _WORD.findall(plain)
     if "$" in plain and _may_know_a_variable(plain, words):
         return False
-    # What a known program prints may be put together in a file, and run.
-    if any(map(plain.__contains__, "<>|")) and any(entry_of(word).files for word in words):
+    programs = set(map(program_named, words))
+    entries = set(map(entry_of, programs))
+    if any(map(_is_special, programs)) or any(map(_has_power, entries)):
         return False
-    return not any(map(_has_power, words))
+    # What a known program prints may be put together in a file, and run.
+    return not (any(map(plain.__contains__, "<>|")) and any(entry.files for entry in entries))
 
 
 def _may_know_a_variable(text: str, words: list[str]) -> bool:
@@ -65,10 +67,10 @@ def _may_know_a_variable(text: str, words: list[str]) -> bool:
     return not _LOOPS.isdisjoint(words) or any(name.startswith(_KNOWN_VARIABLES) for name in names)
 
 
-@lru_cache(maxsize=8192)
-def _has_power(word: str) -> bool:
-    program = program_of(Command([Word(word)], 0, PROJECT, {}))
-    if program in _FOLLOWED_BY_THE_PARSER or program.endswith("awk") or word in GUARDED_NAMES:
-        return True
-    entry = entry_of(program)
+def _is_special(program: str) -> bool:
+    return program in _FOLLOWED_BY_THE_PARSER or program.endswith("awk") or program in GUARDED_NAMES
+
+
+@cache
+def _has_power(entry: Entry) -> bool:
     return bool(entry.names) and any(value and fact not in _HARMLESS_FACTS for fact, value in vars(entry).items())

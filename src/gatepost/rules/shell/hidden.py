@@ -7,7 +7,7 @@ from gatepost.known.programs.table import entry_of
 from gatepost.known.programs.wrappers import ALSO_PLAIN_WORDS, BEFORE_A_COMMAND
 from gatepost.known.variables import NAMES_A_BUILD_PROGRAM
 from gatepost.model.command import Command, Word, make_word
-from gatepost.parsers.shell.wrappers import SHELLS, Inner, join_words, program_of
+from gatepost.parsers.shell.wrappers import SHELLS, Inner, join_words, program_named, program_of
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell import texts as book
 from gatepost.rules.shell.kinds import Objection
@@ -141,5 +141,5 @@ def _is_program(word: str) -> bool:
     folder, _, name = word.rpartition("/")
     if (folder and not folder.endswith("bin")) or not name.islower() or " " in word:
         return False
-    program = program_of(Command([Word(name)], 0, "/", {}))
+    program = program_named(name)
     return program in (*SHELLS, "eval", "source") or bool(entry_of(program).names)
