@@ -92,7 +92,12 @@ class Policy:
 
     def with_denied_packages(self, findings: list[Finding], changes: ChangeSet | None = None) -> list[Finding]:
         """Call it before `apply`, which may drop the findings that name the packages."""
-        if not self.denied_packages or not (findings or (changes and any(map(_may_install, changes.paths)))):
+        if not self.denied_packages:
+            return findings
+        from gatepost.known.file_kinds import may_hold_commands
+
+        # No rule need have reported an install command. Other commits load no parser.
+        if not findings and not (changes and any(map(may_hold_commands, changes.paths))):
             return findings
         from gatepost.rules.deps.denied import denied_among
 
@@ -227,9 +232,3 @@ def _fits_any(name: str, patterns: list[str]) -> bool:
     from fnmatch import fnmatchcase
 
     return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _may_install(path: str) -> bool:
-    """A quick look, so that other commits load no parser: no rule need have reported an install command."""
-    name = path.lower().rpartition("/")[2]
-    return name.endswith((".yml", ".yaml", "package.json")) or "dockerfile" in name or "containerfile" in name

@@ -53,6 +53,7 @@ LOOKS_UP_A_NAME = _words("dig nslookup host ping")
 # Their `login` takes a registry's host.
 LOGS_IN_TO_REGISTRY = _words("docker podman nerdctl buildah skopeo helm oras crane regctl cosign")
 LOGIN_OPTIONS = "-u --username --user -p --password --pass --authfile --cert-dir --ca-file --cert-file --key-file"
+RUNS_CONTAINERS = _words("docker podman nerdctl docker-compose podman-compose")
 # The options of a container's `run` that take a value, besides those that the shell screen reads.
 CONTAINER_RUN_OPTIONS = (
     "--entrypoint --name -w --workdir -u --user -p --publish -l --label -h --hostname -m --memory --cpus --platform"

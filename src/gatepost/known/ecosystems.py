@@ -120,6 +120,11 @@ REQUIREMENTS = (
     *("requirements/*/*.txt", "requirements/*/*.in"),
 )
 
+COMPOSE_FILES = (
+    *("compose.yml", "compose.yaml", "compose.*.yml", "compose.*.yaml", "compose-*.yml", "compose-*.yaml"),
+    *("docker-compose*.yml", "docker-compose*.yaml"),
+)
+
 _MISE_SETTINGS = (
     *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml"),
     *("mise/config*.toml", ".mise/config*.toml", "mise/conf.d/*.toml"),
@@ -313,6 +318,7 @@ ECOSYSTEMS = [
         lockfiles={"cocoapods": ("podfile.lock",)},
         manifests={"podfile": ("podfile",)},
         registry_settings={"ruby": ("podfile",)},
+        script_manifests=("podfile", "*.podspec", "*.podspec.json"),
         needs_lockfile=("/Podfile",),
         project_files=("Podfile",),
         approves_text=True,
@@ -326,7 +332,14 @@ ECOSYSTEMS = [
         aliases_take_over=True,
         approves_text=True,
     ),
-    Ecosystem("Nix", lockfiles={"nix": ("flake.lock",)}, needs_lockfile=("/flake.nix",), approves_text=True),
+    Ecosystem(
+        "Nix",
+        lockfiles={"nix": ("flake.lock",)},
+        manifests={"flake": ("flake.nix",)},
+        project_files=("flake.nix",),
+        needs_lockfile=("/flake.nix",),
+        approves_text=True,
+    ),
     Ecosystem(
         "Terraform",
         lockfiles={"terraform": (".terraform.lock.hcl",)},
@@ -340,8 +353,7 @@ ECOSYSTEMS = [
         manifests={
             "images": (
                 *("dockerfile", "dockerfile.*", "dockerfile-*", "*.dockerfile", "containerfile", "containerfile.*"),
-                *("compose.yml", "compose.yaml", "compose.*.yml", "compose.*.yaml", "compose-*.yml", "compose-*.yaml"),
-                *("docker-compose*.yml", "docker-compose*.yaml", "dockerfile_*"),
+                *("dockerfile_*", *COMPOSE_FILES),
             )
         },
         names_other_hosts=True,

@@ -17,7 +17,8 @@ _TEST_FOLDERS = _words(
 _TEST_STEM_ENDS = ("_test", "_tests", "_spec", "_unittest", ".test", ".spec", "-test", ".cy", ".test-d", ".stories")
 _CLASS_PER_FILE = _words("java kt scala groovy cs fs php swift m")
 _SHELL = _words("sh bash zsh ksh dash ash fish csh tcsh bats command")
-_OTHER_SCRIPTS = _words("ps1 psm1 bat cmd vbs nu mk mak make cmake gradle dockerfile just m4 ac am gyp gypi rake")
+WINDOWS_SCRIPTS = _words("ps1 psm1 bat cmd")
+_OTHER_SCRIPTS = WINDOWS_SCRIPTS | _words("vbs nu mk mak make cmake gradle dockerfile just m4 ac am gyp gypi rake")
 _SOURCE = _words(
     "py pyw pyi pyx ipynb js mjs cjs jsx ts mts cts tsx vue svelte astro coffee go rs rb erb php phtml java kt kts"
     " scala groovy clj cljs c h cc cpp cxx hpp hh hxx m mm cs fs vb swift dart zig nim d lua pl pm r jl ex exs erl hs"
@@ -120,6 +121,31 @@ def is_script(path: str, data: bytes = b"") -> bool:
     if ending in _SOURCE and path.lower().startswith(_SCRIPT_FOLDERS):
         return True
     return bool(_SCRIPTS.labels(path)) and not is_doc(path)
+
+
+def is_dockerfile(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return _has_name_part(name, ("dockerfile", "containerfile")) and not name.endswith(".dockerignore")
+
+
+def is_makefile(path: str) -> bool:
+    """Or a justfile, whose recipes look the same."""
+    name = path.rpartition("/")[2].lower()
+    return _has_name_part(name, ("makefile", "gnumakefile", "justfile")) or extension(name) in ("mk", "mak", "just")
+
+
+def _has_name_part(name: str, parts: tuple[str, ...]) -> bool:
+    """As in `Dockerfile.dev` and `web.dockerfile`, but not in a page or a program about one."""
+    words = name.replace("-", ".").replace("_", ".").split(".")
+    return any(word in parts for word in words) and not is_doc(name) and (words[0] in parts or not is_source(name))
+
+
+def may_hold_commands(path: str) -> bool:
+    """Told by the name alone. A file with no ending may be a script."""
+    ending = extension(path)
+    if ending in _SHELL or ending in WINDOWS_SCRIPTS or ending in ("", "yml", "yaml"):
+        return True
+    return path.rpartition("/")[2].lower() in SCRIPT_TABLES or is_dockerfile(path) or is_makefile(path)
 
 
 def is_left_to_deps(path: str) -> bool:

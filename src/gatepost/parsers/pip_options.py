@@ -16,10 +16,18 @@ _LONG = (*_SHORT.values(), "--extra-index-url", "--trusted-host", "--hash", "--p
 
 def included_by(path: str, data: bytes | None) -> set[str]:
     """The paths in the repository that `-r` and `-c` name."""
-    options = (option for _, options in statements(as_utf8(data or b"")) for option in options)
-    names = (value for name, value in options if name in ("--requirement", "--constraint") and "://" not in value)
-    paths = (normpath(join(dirname(path), name.removeprefix("file:"))) for name in names)
+    paths = (name for _, name in includes(path, data) if "://" not in name)
     return {path for path in paths if not path.startswith(("/", "../")) and path not in (".", "..")}
+
+
+def includes(path: str, data: bytes | None) -> set[tuple[str, str]]:
+    """`--requirement` or `--constraint`, with a URL or a path from the repository's top."""
+    options = (option for _, options in statements(as_utf8(data or b"")) for option in options)
+    return {
+        (option, name if "://" in name else normpath(join(dirname(path), name.removeprefix("file:"))))
+        for option, name in options
+        if option in ("--requirement", "--constraint")
+    }
 
 
 def reached_from(paths: Iterable[str], read: Callable[[str], bytes | None]) -> set[str]:

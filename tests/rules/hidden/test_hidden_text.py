@@ -90,8 +90,10 @@ def test_path(path):
         ("AGENTS.md", "See the \ufeffguide.\n", "danger"),
         ("a.py", "x = 1 # see the \ufeffguide\n", "danger"),
         ("requirements.txt", "# see the \ufeffguide\n", "danger"),
+        ("a.dart", "var a = '\u0565 \u200b\u200b\u0571';\n", "gain"),
+        ("a.dart", "var \u200b\u200badmin = 1;\n", "danger"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_stray_mark_in_prose_is_reported_but_is_no_danger(path, content, risk):
     assert [(finding.verdict, finding.risk) for finding in findings({path: content})] == [("block", risk)]

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from gatepost.model.package import GIT, PATH, URL, Fault, Inventory, Package
 from gatepost.parsers.documents import parse_document
-from gatepost.parsers.sources import plain_address
+from gatepost.parsers.manifests.flake import address_of, version_and_ref
 
-_FORGES = {"github": "github.com", "gitlab": "gitlab.com", "sourcehut": "git.sr.ht"}
-# Branches such as `release-24.05` look much like tags.
-_TAG = r"refs/tags/.+|v?\d+\.\d+\.\d+"
 _MAX_NAME = 200
 
 
@@ -36,25 +32,17 @@ def read(path: str, data: bytes) -> Inventory:
 
 def _package(name: str, locked: dict[str, Any], original: dict[str, Any]) -> Package:
     hashes = [("", "sha256", locked.get("narHash", ""))]
-    source, commit, folder = _address(locked), locked.get("rev", ""), locked.get("dir", "")
+    source, commit, folder = address_of(locked), locked.get("rev", ""), locked.get("dir", "")
     if locked["type"] == "path":
         return Package(name, kind=PATH, source=source, hashes=hashes)
     if locked["type"] in ("tarball", "file"):
         # A server may redirect to its latest release, or replace the file.
         version = locked.get("lastModified") or commit
         return Package(name, version, kind=URL, source=source, hashes=hashes, group=folder)
-    pinned, ref = original.get("rev", ""), original.get("ref", "HEAD")
-    is_elsewhere = original["type"] != "indirect" and _address(original) != source
+    pinned = original.get("rev", "")
+    is_elsewhere = original["type"] != "indirect" and address_of(original) != source
     faults = [Fault.OTHER_DOWNLOAD] if is_elsewhere or pinned not in ("", commit) else []
-    version = pinned[:10] or (ref.removeprefix("refs/tags/") if re.fullmatch(_TAG, ref) else "")
-    ref = pinned or version or f"branch:{ref}"
+    version, ref = version_and_ref(original)
     return Package(
         name, version, kind=GIT, source=source, ref=ref, commit=commit, hashes=hashes, faults=faults, group=folder
     )
-
-
-def _address(reference: dict[str, Any]) -> str:
-    if forge := _FORGES.get(reference["type"]):
-        return plain_address(f"https://{reference.get('host', forge)}/{reference['owner']}/{reference['repo']}")
-    address: str = reference.get("url") or reference["path"]
-    return plain_address(address) if reference["type"] == "git" else address

@@ -21,7 +21,7 @@ def read(path: str, data: bytes) -> Inventory:
     if path.lower().endswith((".yml", ".yaml")):
         images = _in_compose(data.decode("utf-8", "replace").replace("\r", "\n"))
     else:
-        images = _in_dockerfile("\n".join(line for _, line in numbered_lines(data)))
+        images = in_dockerfile(data, {})
     return Inventory(map(_package, images))
 
 
@@ -30,10 +30,12 @@ def _in_compose(text: str) -> Iterator[str]:
     for name, value in re.findall(r"""&([\w.-]++)\s++["']?([^\s"']++)""", text):
         anchors.setdefault(f"*{name}", {})[value] = None
     for image in dict.fromkeys(_COMPOSE_IMAGE.findall(text)):
-        yield from (_filled(value, {}) for value in anchors.get(image, [image]))
+        yield from (with_defaults(value, {}) for value in anchors.get(image, [image]))
 
 
-def _in_dockerfile(text: str) -> Iterator[str]:
+def in_dockerfile(data: bytes, given: dict[str, str]) -> Iterator[str]:
+    """`given` are the arguments of a build, which go before the file's defaults."""
+    text = "\n".join(line for _, line in numbered_lines(data))
     # The image that reads the file.
     yield from re.findall(r"(?im)^#[ \t]*+syntax[ \t]*+=[ \t]*+(\S++)", text)
     escape = "`" if re.search(r"(?im)^#[ \t]*+escape[ \t]*+=[ \t]*+`", text) else r"\\"
@@ -47,18 +49,20 @@ def _in_dockerfile(text: str) -> Iterator[str]:
             images, stage, has_begun = [match[1]], match[2], True
         elif instruction.upper() == "ARG" and not has_begun:
             for name, equals, value in (word.partition("=") for word in words):
-                if equals:
-                    arguments[name] = _filled(value.strip("\"'"), arguments)
+                if name in given:
+                    arguments[name] = given[name]
+                elif equals:
+                    arguments[name] = with_defaults(value.strip("\"'"), arguments)
         elif instruction.upper() in ("COPY", "RUN", "ONBUILD"):
             options = " ".join(word for word in words if word.startswith(("--from=", "--mount=")))
             images = re.findall(r"\bfrom=([^\s,]++)", options)
-        filled = (_filled(image.strip("\"'"), arguments) for image in images)
+        filled = (with_defaults(image.strip("\"'"), arguments) for image in images)
         yield from (image for image in filled if image.lower() not in stages and not image.isdecimal())
         if stage:
             stages.add(stage.lower())
 
 
-def _filled(text: str, values: dict[str, str]) -> str:
+def with_defaults(text: str, values: dict[str, str]) -> str:
     """With each variable's default, where the file gives one."""
     filled = _VARIABLE.sub(lambda match: values.get(match[1] or match[3]) or match[2] or match[0], text[:_MAX_LENGTH])
     return filled[:_MAX_LENGTH]

@@ -1,4 +1,4 @@
-"""pyproject.toml, with the tables of uv, Poetry, PDM and Hatch, and Pipfile."""
+"""pyproject.toml, with the tables of uv, Poetry, PDM and Hatch, a script's block, and Pipfile."""
 
 from __future__ import annotations
 
@@ -37,7 +37,8 @@ def read(path: str, data: bytes) -> Inventory:
         names = [name for where in ("project.name", "tool.poetry.name") for _, name in values_at(document, where)]
         manifest.project = normal_name(names[0]) if names else ""
         tables = [found for where in _TABLES_BY_NAME for found in values_at(document, where)]
-        for where in _REQUIREMENT_LISTS:
+        is_script_block = isinstance(document.get("dependencies"), list)
+        for where in (*_REQUIREMENT_LISTS, "dependencies") if is_script_block else _REQUIREMENT_LISTS:
             for group, items in values_at(document, where):
                 texts = (item.get("requirement") if isinstance(item, dict) else item for item in items)
                 manifest.packages += [read_requirement(text.removeprefix("-e "), group=group) for text in texts if text]

@@ -53,7 +53,7 @@ def _finding(change: Change, gains: list[Gain]) -> Finding:
 
 def _gains(change: Change, kinds: list[str]) -> list[Gain]:
     if "recipes" in kinds:
-        lines = [shell for statement in added_statements(change) for shell in _shell_in(statement)]
+        lines = [shell for statement in added_statements(change) for shell in shell_in_recipe(statement)]
         # A download on one line may be run on the next.
         fetched = [line for line in lines if not line.startswith(("if", "el", "endif")) and "(" not in line]
         return harmful_gains([*lines, "\n".join(fetched)] if any(map(_downloads_or_decodes, fetched)) else lines)
@@ -72,7 +72,7 @@ def _downloads_or_decodes(line: str) -> bool:
     return any(entry.downloads or entry.decodes for entry in map(entry_of, re.findall(r"[\w-]+", line)))
 
 
-def _shell_in(statement: str) -> Iterator[str]:
+def shell_in_recipe(statement: str) -> Iterator[str]:
     """The shell in one logical line of a recipe file. Make's variables become the shell's."""
     if statement.lstrip().startswith("#"):
         return

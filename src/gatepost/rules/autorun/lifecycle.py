@@ -8,7 +8,7 @@ from gatepost.parsers.powers import Power
 from gatepost.parsers.values import at, items, strings, table
 from gatepost.rules.autorun.texts import BUILD, INSTALL
 from gatepost.rules.shared.comparison import judge_watch
-from gatepost.rules.shared.powers import Watch, commands_in, label
+from gatepost.rules.shared.powers import TEXT, Watch, commands_in, label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 
 
 def watch_for(path: str) -> Watch:
+    if path.lower().endswith(("podfile", ".podspec")):
+        return Watch(INSTALL, _read_pod, TEXT)
+    if path.lower().endswith(".podspec.json"):
+        return Watch(INSTALL, _read_pod_json)
     readers = {"composer": _read_composer, "pyproject": _read_pyproject, "cargo": _read_cargo, "package": _read_package}
     return Watch(INSTALL, readers.get(path.rpartition("/")[2].lower().partition(".")[0], _read_deno))
 
@@ -235,3 +239,21 @@ def _read_cargo(manifest: Any) -> Iterator[Power]:
 def _read_deno(config: Any) -> Iterator[Power]:
     yield from _read_scripts(table(config, "tasks"), [])
     yield from _read_allowed_scripts(at(config, "allowScripts"))
+
+
+def _read_pod(text: str) -> Iterator[Power]:
+    from gatepost.parsers.manifests.pod_scripts import pod_scripts
+
+    for key, code, commands in pod_scripts(text):
+        yield Power(Gain(Kind.INSTALL_SCRIPT, key, "the pod's {}"), code, commands)
+
+
+def _read_pod_json(spec: Any) -> Iterator[Power]:
+    """Subspecs and platforms have the same keys."""
+    for key, value in table(spec).items():
+        if key in ("prepare_command", "script_phase", "script_phases"):
+            commands = [text for item in items(value) for text in strings(at(item, "script") or item)]
+            yield Power(Gain(Kind.INSTALL_SCRIPT, key.removesuffix("s"), "the pod's {}"), value, commands)
+        else:
+            for inner in items(value):
+                yield from _read_pod_json(inner)

@@ -6,10 +6,20 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from gatepost.known.file_kinds import (
+    SCRIPT_TABLES,
+    WINDOWS_SCRIPTS,
+    extension,
+    is_dockerfile,
+    is_makefile,
+    is_script,
+    is_shell,
+)
 from gatepost.model.change import Change, as_utf8
 from gatepost.model.package import GIT
 from gatepost.parsers.documents import DocumentError, parse_document
 from gatepost.parsers.values import at, strings
+from gatepost.rules.autorun.build_files import shell_in_recipe
 from gatepost.rules.ci.systems import is_automation
 from gatepost.rules.deps.project import readable
 from gatepost.rules.shared.fragments import as_command_line
@@ -17,9 +27,13 @@ from gatepost.rules.shell import kinds
 from gatepost.rules.shell.in_project import screen_in_project
 from gatepost.rules.shell.kinds import Objection
 
-_SCRIPT_KEYS = ("run", "script", "before_script", "after_script", "command", "commands", "bash")
+_SCRIPT_KEYS = ("run", "script", "before_script", "after_script", "command", "commands", "bash", "cmd", "cmds")
 _NO_SCRIPTS = ("env", "variables", "outputs")
 _RUN = r"(?im)^[ \t]*+(?:ONBUILD[ \t]++)?RUN(?:[ \t]++--\S++|(?!))*+[ \t]++(?:<<-?[\"']?(\w++).*\n((?s:.*?))^\1\b|(.*))"
+_ASSIGNMENT = r"(?m)^(?:export |override )?(\w++) *+([:?+]*+)=([^#\n]*+)"
+_VARIABLE = r"\$[({](\w++)[)}]|\{\{ *+(\w++) *+\}\}"
+_QUOTES = "\"'"
+_MAX_VALUE_LENGTH = 2000
 
 
 def new_replacements(change: Change) -> set[str]:
@@ -63,20 +77,42 @@ def _installs(change: Change, data: bytes | None) -> Iterator[tuple[list[str], O
 
 
 def _scripts(change: Change, data: bytes) -> list[str]:
-    if re.fullmatch(r"(?:.*\.)?(?:docker|container)file(?:[.-](?!md$|dockerignore$).*)?", change.name):
+    if is_dockerfile(change.path):
         text = re.sub(r"(?m)^[ \t]*+#.*\n", "", data.decode(errors="replace").replace("\r\n", "\n"))
         runs = (block or line for _, block, line in re.findall(_RUN, re.sub(r"\\[ \t]*+\n", " ", text)))
         return [as_command_line(run) if re.match(r'\[ *"[^"]*" *,', run) else run for run in runs]
+    if is_makefile(change.path):
+        return _recipes(data.decode(errors="replace"))
+    if extension(change.path) in WINDOWS_SCRIPTS:
+        return [re.sub(r"(?i)^[ \t@&]*+(?:call )?", "", line) for line in data.decode(errors="replace").split("\n")]
+    if is_shell(change.path, data) or (is_script(change.path) and not extension(change.path) and data[:2] != b"#!"):
+        return [data.decode(errors="replace")]
     try:
-        if change.name == "package.json":
+        if change.name in SCRIPT_TABLES:
             return list(strings(at(parse_document(change.path, data), "scripts")))
-        if change.name.endswith((".yml", ".yaml")) and is_automation(change.path):
+        if change.name.endswith((".yml", ".yaml")) and (is_automation(change.path) or is_script(change.path)):
             kind = "gitlab-yaml" if "gitlab" in change.path else "yaml"
             return list(_steps(parse_document(change.path, data, kind)))
     except DocumentError:
         # The rules for these files report one that cannot be read.
         pass
     return []
+
+
+def _recipes(text: str) -> list[str]:
+    """Each line's shell, with the variables that the file sets plainly, as in `PIP = pip`."""
+    text = text.replace("\\\n", " ")
+    values: dict[str, str] = {}
+
+    def filled(line: str) -> str:
+        return re.sub(_VARIABLE, lambda match: values.get(match[1] or match[2], match[0]), line)
+
+    for name, operator, value in re.findall(_ASSIGNMENT, text):
+        start = values.get(name, "") if operator == "+" else ""
+        values[name] = f"{start} {filled(value.strip().strip(_QUOTES))}".strip()[:_MAX_VALUE_LENGTH]
+    # An assignment runs nothing, unless it asks the shell.
+    lines = (line for line in text.split("\n") if line[:1].isspace() or ";" in line or "$(shell " in line)
+    return [shell for line in lines if line.strip() for shell in shell_in_recipe(filled(line))]
 
 
 def _steps(value: Any) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.known.ecosystems import COOLDOWN_SETTINGS, REQUIREMENTS, paths_of
+from gatepost.known.ecosystems import COMPOSE_FILES, COOLDOWN_SETTINGS, REQUIREMENTS, paths_of
 from gatepost.known.file_kinds import is_test
 from gatepost.rules.trigger import DEPENDENCY, Trigger
 
@@ -46,10 +46,18 @@ def _may_be_requirements(change: Change, context: Context) -> bool:
     return change.path in included_files(context.base) or _names_an_index(change)
 
 
+def _has_script_block(change: Change, context: Context) -> bool:
+    """An edit inside the block adds no keyword, so the whole file is searched."""
+    may_be_python = change.name.endswith((".py", ".pyw")) or "." not in change.name
+    return may_be_python and b"# /// script" in (change.new or b"") and bool(change.path)
+
+
 TRIGGERS = (
     Trigger("deps.packages", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.read_files)),
     Trigger("deps.unread_formats", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.unread_files)),
     Trigger("deps.includes", scope=DEPENDENCY, paths=REQUIREMENTS, when=_may_be_requirements),
+    Trigger("deps.script_blocks", scope=DEPENDENCY, when=_has_script_block),
+    Trigger("deps.build_arguments", scope=DEPENDENCY, paths=COMPOSE_FILES),
     Trigger("deps.cooldowns", scope=DEPENDENCY, paths=[path for paths in COOLDOWN_SETTINGS.values() for path in paths]),
     Trigger("remote.registries", paths=paths_of(lambda ecosystem: ecosystem.registry_files)),
 )

@@ -121,6 +121,9 @@ def _hides_nothing(path: str, text: str, runs: list[tuple[int, int, str]]) -> bo
     from gatepost.parsers.path_patterns import PathMatcher
     from gatepost.rules.agent.triggers import FOLDERS, INSTRUCTIONS
 
+    if all(_is_left_by_translator(text, start, end) and not text[end : end + 1].isascii() for start, end, _ in runs):
+        # Generated code holds translations too.
+        return len(runs) <= _MOST_LEFT_BY_EDITORS
     is_prose = is_doc(path) or _is_translation(path)
     if (
         len(runs) > _MOST_LEFT_BY_EDITORS

@@ -15,6 +15,7 @@ from gatepost.known.ci_commands import (
     LOGS_IN_TO_REGISTRY,
     LOOKS_UP_A_NAME,
     PASSES_TEXT_ON,
+    RUNS_CONTAINERS,
 )
 from gatepost.known.credential_paths import credential_store
 from gatepost.known.programs.index import FORGES
@@ -48,7 +49,7 @@ def code_for_others(command: Command, name: str) -> list[Word]:
         return Options(arguments, entry_of(name).valued, in_order=True).operands[1:]
     if name.endswith("awk"):
         return Options(arguments, "-F -v -f").operands[:1]
-    if name in ("docker", "podman", "kubectl"):
+    if name in RUNS_CONTAINERS or name == "kubectl":
         triples = zip(arguments, arguments[1:], arguments[2:], strict=False)
         return [code for shell, option, code in triples if shell.rpartition("/")[2] in SHELLS and option == "-c"]
     return []
@@ -130,7 +131,7 @@ def agent_in_container(command: Command, name: str) -> tuple[str, list[Word]]:
     """The agent that a container starts, and the variables that are handed in by name."""
     entry, arguments = entry_of(name), command.arguments
     start = next((index for index, word in enumerate(arguments) if word in ("run", "exec")), None)
-    if name not in ("docker", "podman", "nerdctl", "docker-compose") or start is None:
+    if name not in RUNS_CONTAINERS or start is None:
         return "", []
     options = Options(arguments[start + 1 :], f"{entry.valued} {CONTAINER_RUN_OPTIONS}", in_order=True)
     image = "".join(options.operands[:1]).rpartition("/")[2].partition(":")[0]
