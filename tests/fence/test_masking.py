@@ -93,8 +93,21 @@ def test_harmless_values_stay(masker):
     assert masker({".env": text, ".env.example": f"API_KEY={VALUE}\n"}).mask(text + VALUE) == text + VALUE
 
 
+def test_files_that_only_lie_near_secrets(masker):
+    files = {
+        ".envrc": "dotenv\n",
+        "secrets/db_user.txt": "shopkeeper\n",
+        "secrets/README": "unwritten\n",
+        "secrets.example.yml": "password: fill-me-in\n",
+        "k8s/external-secrets.yaml": "remoteRef:\n  key: prod/shop/database\n",
+    }
+    text = "".join(files.values())
+    assert masker(files).mask(text) == text
+
+
 def test_a_password_that_is_an_everyday_word_is_masked_only_after_its_name(masker):
     mask = masker({".env": "PGPASSWORD=postgres\nDB_NAME=bookshop\nDB_PASSWORD=bookshop\n"}).mask
+    assert mask('"PGPASSWORD": "postgres"') == f'"PGPASSWORD": "{MASK}"'
     assert mask("postgres: bookshop is up") == "postgres: bookshop is up"
     assert mask("PGPASSWORD=postgres DB_PASSWORD=bookshop") == f"PGPASSWORD={MASK} DB_PASSWORD={MASK}"
 

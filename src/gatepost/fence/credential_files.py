@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from gatepost.known.credential_names import names_no_secret
 from gatepost.known.credential_paths import (
     SECRET_FILES,
     SETTINGS_FOLDERS,
@@ -36,10 +37,23 @@ def is_credential_file(path: str) -> bool:
         return "pub" not in name and not is_template(name)
     if name in STORES or name in SECRET_FILES or holds_credentials(name) or is_private_pem(name):
         return True
-    in_folder = f"{above.rpartition('/')[2]}/{name}"
-    if in_folder in STORES or is_terraform_state(name) or name.endswith(".tfvars.json"):
+    if f"{above.rpartition('/')[2]}/{name}" in STORES or is_terraform_state(name) or name.endswith(".tfvars.json"):
         return True
-    return is_named_for_secrets(in_folder) and not is_template(name) and not name.startswith(_ABOUT_THE_FOLDER)
+    # `external-secrets.yaml` only says where secrets are kept.
+    return _is_for_one_secret(path) or ("secrets" in name.split(".") and _is_for_secrets(name))
+
+
+def _is_for_secrets(path: str) -> bool:
+    return is_named_for_secrets(path) and not is_template(path)
+
+
+def _is_for_one_secret(path: str) -> bool:
+    """`secrets/db_password.txt` or `.vault_pass`, but not `secrets/db_user.txt`."""
+    above, _, name = path.lower().rpartition("/")
+    stem = name.removesuffix(".txt")
+    if "." in stem[1:] or not _is_for_secrets(f"{above.rpartition('/')[2]}/{name}"):
+        return False
+    return not names_no_secret(stem) and not stem.startswith(_ABOUT_THE_FOLDER)
 
 
 def entries_of(path: str, *, whole: bool) -> list[tuple[str, str]]:
@@ -49,7 +63,7 @@ def entries_of(path: str, *, whole: bool) -> list[tuple[str, str]]:
     if not data or (is_terraform_state(name) and not whole and len(data) == _LARGEST_FILE):
         return []
     text = decode(data)
-    is_one_secret = len(text.split()) == 1 and not any(sign in text.rstrip("=\r\n") for sign in "=:{[")
+    is_one_secret = _is_for_one_secret(path) and len(text.split()) == 1
     if is_terraform_state(name) or name == ".pgpass" or is_one_secret:
         from gatepost.rules.credential.secrets.kept_values import bare_passwords, state_entries
 

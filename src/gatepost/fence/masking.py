@@ -9,8 +9,8 @@ from gatepost.fence.team_formats import team_formats
 from gatepost.known.agents import MASK
 from gatepost.known.credential_names import is_credential_name
 from gatepost.parsers.word_search import Words
-from gatepost.rules.credential.secrets.finder import Finder
 from gatepost.rules.credential.secrets.keywords import TOKEN_ROWS, URL
+from gatepost.rules.credential.secrets.mixed_words import long_mixed_words
 from gatepost.text import rough_words
 
 TYPE_CHECKING = False
@@ -53,7 +53,7 @@ class Masker:
             for before, word in zip(words, words[1:], strict=False)  # noqa: RUF007
             if before == "cd"
         ][:8]
-        self._finder = Finder(team_formats=team_formats(self._folders))
+        self._team_formats = team_formats(self._folders)
         self._entries = [(name, value) for name, value in os.environ.items() if _is_credential_variable(name, value)]
         # Those that have been read whole. Of a large file that merely lies near, only the start is.
         self._files: set[str] = set()
@@ -82,7 +82,12 @@ class Masker:
                     spans.append((start + lead, end))
             elif index >= len(_FILE_SIGNS):
                 hits.append((_KEYWORDS[_SIGNS[index - len(_FILE_SIGNS)]], start))
-        secrets = self._finder.find(data, sorted(hits, key=lambda hit: hit[1]))
+        secrets = []
+        # Without one of these the finder has nothing to go on, and most output is spared loading it.
+        if hits or self._team_formats or long_mixed_words(data):
+            from gatepost.rules.credential.secrets.finder import Finder
+
+            secrets = Finder(team_formats=self._team_formats).find(data, sorted(hits, key=lambda hit: hit[1]))
         if not spans and not secrets:
             return data
         from gatepost.rules.credential.secrets.redact import cover, spans_of

@@ -1,6 +1,6 @@
 """End the guard's work before the agent's own timeout, after which every agent runs the call.
 
-Importing `signal` would be a sixth of a plain call, so a thread keeps the time.
+Importing `signal` would be an eighth of a plain call, so a thread keeps the time.
 """
 
 from __future__ import annotations

@@ -33,7 +33,7 @@ def bare_passwords(name: str, text: str) -> list[tuple[str, str]]:
     if name == ".pgpass":
         lines = (line.split(":", _FIELDS_BEFORE_PASSWORD) for line in text.splitlines())
         return [(_SECRET, fields[-1]) for fields in lines if len(fields) > _FIELDS_BEFORE_PASSWORD]
-    return [(_SECRET, text.strip())]
+    return [(_SECRET, text.strip()), *entries_in(text)]
 
 
 def _entries_under(name: str, value: Any) -> Iterator[tuple[str, str]]:

@@ -35,6 +35,8 @@ _LABELS = frozenset(
         *("prefix", "branch", "env", "environment", "profile", "target", "arch", "platform", "driver", "backend"),
     )
 )
+# From a name to its value, as a listing of variables or a search of a settings file shows it.
+_ASSIGNMENTS = ("=", '="', "='", ": ", ': "', ' = "', '": "', '":"')
 _SWITCHES = ("true", "false", "yes", "no", "on", "off", "none", "null", "0", "1")
 _SHORTEST_ALONE = 6
 _SHORTEST_RANDOM = 8
@@ -85,7 +87,7 @@ def secret_values(entries: Iterable[tuple[str, str]], ordinary: Iterable[str] = 
         if is_address and re.fullmatch(_PLAIN_ADDRESS, value):
             continue
         if _is_secret_name(name):
-            named += [([f"{name}=", f'{name}="', f"{name}='", f"{name}: "], value)]
+            named += [([name + sign for sign in _ASSIGNMENTS], value)]
             found |= _random_parts(value)
         elif is_address:
             named += _passwords_in(value)
