@@ -190,6 +190,7 @@ PASSING = [
     ("tests/test_a.py", 'password = "Winter!Harbor42"'),
     ("Dockerfile", f"ENV GPG_KEY={noise(40, HEX).upper()}\nENV GPG_KEYS={noise(40, HEX, 1).upper()}"),
     ("a.yml", "password: $6$@@$@@"),
+    ("a.yml", "htpasswd: registry_user:$2y$10$@@"),
     ("a.yml", "secrets:\n  - @@"),
     ("a.txt", f"signed with gpg key {noise(40, HEX).upper()}"),
     ("a.txt", "https://example.com/sheet?key=@@"),

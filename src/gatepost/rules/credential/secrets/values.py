@@ -156,6 +156,9 @@ def is_placeholder(value: str) -> bool:
         return True
     if is_published(value) or any(word in lower for word in (*_STAND_INS, "xxxx")):
         return True
+    # An htpasswd line has a user's name before the hash.
+    if lower.partition(":")[2].startswith(_PASSWORD_HASHES) and ":$" in lower:
+        return True
     if _is_unsigned_jwt(value) or ("[" in value and any(sign in value for sign in _PATTERN_SIGNS)):
         return True
     words = split_words(value[:_JUDGED])
