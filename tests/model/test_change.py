@@ -1,11 +1,13 @@
 import tracemalloc
 from collections import Counter
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gatepost.model import edits
 from gatepost.model.change import Change, ChangeSet
 from gatepost.rules.gate_texts import TOO_LARGE
 
@@ -29,10 +31,10 @@ def test_no_new_line_is_missed_and_each_has_its_number(head, before, after, tail
 
 
 @given(st.randoms(use_true_random=False), st.sampled_from([3, 50, 100_000]), st.integers(0, 12))
-def test_edits_far_apart_in_a_long_file(random, kinds, edits):
+def test_edits_far_apart_in_a_long_file(random, kinds, count):
     old = [f"{n * n % kinds} {'x' * (n * n % kinds % 7 * 10)}".strip(" 0") for n in range(1500)]
     new = old.copy()
-    for number in range(edits):
+    for number in range(count):
         at, start = random.randrange(len(new)), random.randrange(len(old))
         put = random.choice([[], [""], [f"new {number}"], old[start : start + 100]])
         new[at : at + random.choice([0, 1, 100])] = put
@@ -40,6 +42,21 @@ def test_edits_far_apart_in_a_long_file(random, kinds, edits):
     assert found == sorted(set(found)) and all(new[number - 1] == line for number, line in found)
     assert {(n, line) for n, line in enumerate(new, 1) if line.startswith("new")} <= set(found)
     assert all(new.count(line) > old.count(line) for _, line in found if line)
+
+
+@given(LINES, LINES, LINES, LINES, LINES)
+def test_outside_the_stretches_both_versions_are_the_same(head, first, middle, second, tail):
+    old, new = joined(head + first + middle + tail), joined(head + middle + second + tail)
+    with patch.multiple(edits, _SHORT=20, _ANCHOR=3, _CONTEXT=2):
+        stretches = edits.differing_stretches(old, new)
+    rebuilt, done = b"", 0
+    for before, after, start in stretches:
+        end = start + len(after)
+        assert done <= start and new[start:end] == after
+        assert start == 0 or new[start - 1 : start] == b"\n"
+        assert new[end : end + 1] in (b"", b"\n")
+        rebuilt, done = rebuilt + new[done:start] + before, end
+    assert rebuilt + new[done:] == old
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])

@@ -14,24 +14,30 @@ if TYPE_CHECKING:
 # A stretch this short is quicker to read than to divide.
 _SHORT = 3000
 _ANCHOR = 300
+_CONTEXT = 64
 _DEEPEST = 12
 _PIECE = 1 << 18
 
 
 def differing_stretches(old: bytes, new: bytes) -> list[Stretch]:
     """Whole lines of each version, and where they start in `new`, in order. All other lines are the same in both."""
+    shorter = min(len(old), len(new))
+    head = _shared_head(old, 0, new, 0, shorter)
+    tail = _shared_tail(old, len(old), new, len(new), shorter - head)
     stretches = []
-    waiting = [(old, new, 0, 0)]
+    # Places, not copies: a lockfile is divided many times over.
+    waiting = [(head, len(old) - tail, head, len(new) - tail, 0)]
     while waiting:
-        old, new, offset, depth = waiting.pop()
-        start, end = _between_head_and_tail(old, new)
-        old, new, offset = old[start : len(old) - len(new) + end], new[start:end], offset + start
-        if len(old) > _SHORT and len(new) > _SHORT and depth < _DEEPEST and (shared := _shared_lines(old, new)):
-            in_old, in_new, size = shared
-            waiting.append((old[in_old + size :], new[in_new + size :], offset + in_new + size, depth + 1))
-            waiting.append((old[:in_old], new[:in_new], offset, depth + 1))
+        old_start, old_end, start, end, depth = waiting.pop()
+        is_long = old_end - old_start > _SHORT and end - start > _SHORT and depth < _DEEPEST
+        if is_long and (shared := _shared_lines(old, old_start, old_end, new, start, end)):
+            in_old, in_new = shared
+            head = _shared_head(old, in_old, new, in_new, min(old_end - in_old, end - in_new))
+            tail = _shared_tail(old, in_old - 1, new, in_new - 1, min(in_old - old_start, in_new - start) - 1)
+            waiting.append((in_old + head, old_end, in_new + head, end, depth + 1))
+            waiting.append((old_start, in_old - 1 - tail, start, in_new - 1 - tail, depth + 1))
         else:
-            stretches.append((old, new, offset))
+            stretches.append((old[old_start:old_end], new[start:end], start))
     return stretches
 
 
@@ -55,32 +61,46 @@ def _in_pieces(text: bytes) -> Iterator[list[bytes]]:
     yield text[start:].split(b"\n")
 
 
-def _shared_lines(old: bytes, new: bytes) -> tuple[int, int, int] | None:
-    """Some lines from near the middle, with the line ends round them: where they are in each, and their size."""
+def _shared_lines(old: bytes, old_start: int, old_end: int, new: bytes, start: int, end: int) -> tuple[int, int] | None:
+    """Where some lines from near the middle of a stretch start in each version."""
     for sixths in (3, 2, 4):
-        start = new.find(b"\n", len(new) * sixths // 6)
-        end = new.find(b"\n", start + _ANCHOR) + 1
-        if start >= 0 and end and (found := old.find(new[start:end])) >= 0:
-            return found, start, end - start
+        first = new.find(b"\n", start + (end - start) * sixths // 6, end)
+        last = new.find(b"\n", first + _ANCHOR, end)
+        if first < 0 or last < 0:
+            continue
+        lines = new[first : last + 1]
+        # Unless they were moved, they are about as far from the start or the end as they were.
+        near = max(min(old_start + first - start, old_end - (end - first)) - _SHORT, old_start)
+        found = old.find(lines, near, old_end)
+        if found < 0:
+            found = old.find(lines, old_start, min(near + len(lines), old_end))
+        if found >= 0:
+            return found + 1, first + 1
     return None
 
 
-def _between_head_and_tail(old: bytes, new: bytes) -> tuple[int, int]:
-    """The whole lines of `new` that lie between the head and the tail that it shares with `old`."""
-    view, size = memoryview(new), len(new)
-    head, high = 0, min(len(old), size)
-    while high - head > 64:
-        middle = (head + high) // 2
-        if old.startswith(view[head:middle], head):
-            head = middle
+def _shared_head(old: bytes, old_start: int, new: bytes, start: int, most: int) -> int:
+    """The size of the lines that both have from these starts of lines on, less the last few."""
+    view, shift = memoryview(new), old_start - start
+    low, high = start, start + most
+    while high - low > _CONTEXT:
+        middle = (low + high) // 2
+        if old.startswith(view[low:middle], low + shift):
+            low = middle
         else:
             high = middle
-    tail, high = 0, min(len(old), size) - head
-    while high - tail > 64:
-        middle = (tail + high) // 2
-        if old.startswith(view[size - middle : size - tail], len(old) - middle):
-            tail = middle
-        else:
+    return max(new.rfind(b"\n", start, low) + 1 - start, 0)
+
+
+def _shared_tail(old: bytes, old_end: int, new: bytes, end: int, most: int) -> int:
+    """The same for the lines before these ends of lines, with the line end that leads to them."""
+    view, shift = memoryview(new), old_end - end
+    low, high = end - most, end
+    while high - low > _CONTEXT:
+        middle = (low + high) // 2
+        if old.startswith(view[middle:high], middle + shift):
             high = middle
-    end = new.find(b"\n", size - tail)
-    return new.rfind(b"\n", 0, head) + 1, size if end < 0 else end
+        else:
+            low = middle
+    found = new.find(b"\n", high, end)
+    return 0 if found < 0 else end - found

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from gatepost.model.edits import lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gatepost.model.edits import Stretch
+
+_MOST_SEARCHES = 8
 
 
 class _Difference:
@@ -40,6 +42,9 @@ def has_own_edit(text: bytes, parents: Sequence[bytes], stretches: Sequence[Sequ
     # Only what differs from every parent can be its own. In most merges nothing does.
     differences.sort(key=lambda difference: len(difference.old) + len(difference.new))
     gained, lost = _gained_and_lost(differences)
+    # A few searches settle most merges that have a line of their own, before any whole version is counted.
+    if any(all(line not in parent for parent in parents) for line in islice(gained, _MOST_SEARCHES)):
+        return True
     pairs = _new_neighbours(differences)
     if not (doubtful := gained.union(lost, *pairs)):
         return False
