@@ -404,6 +404,8 @@ ECOSYSTEMS = [
     Ecosystem("C and C++", unread_files=("conan.lock", "conanfile.txt", "vcpkg.json")),
 ]
 
+# Settings that can give some names a registry of their own.
+ROUTE_SETTINGS = (".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", "pnpm-workspace.yaml", "nuget.config")
 # Words in the address of a registry that only its owner's people use.
 PRIVATE_REGISTRY_WORDS = (
     *("corp", "internal", "private", "intranet", "local", "localhost", "lan"),

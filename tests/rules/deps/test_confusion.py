@@ -198,3 +198,50 @@ def test_in_a_manifest(path, text, private, other):
 )
 def test_a_manifest_that_leaves_no_private_registry(path, old, new):
     assert not is_confusion({path: new}, {path: old})
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".npmrc", "@acme:registry=https://%s/\n"),
+        (".yarnrc", '"@acme:registry" "https://%s/"\n'),
+        (".yarnrc.yml", "npmScopes:\n  acme:\n    npmRegistryServer: https://%s\n"),
+        ("bunfig.toml", '[install.scopes]\nacme = {url = "https://%s"}\n'),
+        ("pnpm-workspace.yaml", "registries:\n  '@acme': https://%s\n"),
+    ],
+)
+def test_a_scope_that_is_sent_to_another_known_registry(path, text):
+    unused = {path: text % PRIVATE, **npm_lock(other=(PUBLIC, "1.0.0"))}
+    before = unused | {"web/package.json": '{"dependencies": {"@acme/own": "1"}}'}
+    assert is_confusion({path: text % PUBLIC}, before)
+    assert not is_confusion({path: text % PUBLIC}, unused)
+    assert not is_confusion({path: text % f"{PRIVATE}/v2"}, before)
+    assert not is_confusion({path: text % "new.acme.test"}, before)
+
+
+def nuget(**patterns):
+    sources = f'<add key="open" value="https://{PUBLIC}"/><add key="acme" value="https://{PRIVATE}"/>'
+    mapping = ""
+    for key, names in patterns.items():
+        packages = "".join(f'<package pattern="{name}"/>' for name in names.split())
+        mapping += f'<packageSource key="{key}">{packages}</packageSource>'
+    sections = f"<packageSources>{sources}</packageSources><packageSourceMapping>{mapping}</packageSourceMapping>"
+    return {"NuGet.Config": f"<configuration>{sections}</configuration>"}
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        (nuget(open="*"), True),
+        (nuget(), True),
+        (nuget(open="* Acme.Own", acme="Acme.*"), True),
+        (nuget(open="* acme.*", acme="Acme.*"), True),
+        (nuget(open="* Acme.Unused", acme="Acme.*"), False),
+        (nuget(open="*", acme="Acme.Own Other"), False),
+    ],
+    ids=range(6),
+)
+def test_nugets_source_mapping(after, expected):
+    items = '<PackageReference Include="Acme.Own" Version="1"/><PackageReference Include="Other" Version="1"/>'
+    before = nuget(open="*", acme="Acme.*") | {"App.csproj": f"<Project><ItemGroup>{items}</ItemGroup></Project>"}
+    assert is_confusion(after, before) == expected

@@ -59,7 +59,7 @@ def _in_lockfile(comparison: Comparison, context: Context) -> Iterator[Package]:
         serves_most = all(before[left] > count for other, count in before.items() if other != left)
         # npm now and then drops one entry's address, which is no move.
         is_to_default = not taken and ("" in before or bool(old.source) or left not in in_use)
-        is_named_private = _looks_private(left) and bool(taken) and not _looks_private(taken)
+        is_named_private = looks_private(left) and bool(taken) and not looks_private(taken)
         if not serves_most or is_to_default or is_named_private or _leaps(old, new) or _is_configured(left, context):
             yield new
 
@@ -101,8 +101,8 @@ def _mirrors(moves: list[tuple[Package, Package]], in_use: set[str], comparison:
     return mirrors
 
 
-def _looks_private(registry: str) -> bool:
-    has_port = ":" in registry.partition("/")[0]
+def looks_private(registry: str) -> bool:
+    has_port = ":" in registry.rpartition("://")[2].partition("/")[0]
     return has_port or any(word in PRIVATE_REGISTRY_WORDS for word in re.split(r"[\W_]", registry))
 
 
