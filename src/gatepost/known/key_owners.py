@@ -77,6 +77,10 @@ VENDORS = GIVE_ONLY_KEYS.union(
     workos xai xendit xero yandex yelp ynab youtube zapier zendesk zeplin zerotier zoho zotero zulip zuplo
     """.split()  # noqa: SIM905
 )
+# Under any heading these hold a digest. Lockfiles have thousands of them.
+NO_SECRET_FIELDS = frozenset(
+    ("checksum", "integrity", "hash", "sha256", "rev", "revision", "resolved", "narhash", "contenthash", "commit")
+)
 # Such a key finds, sorts or names something, or is meant to be seen.
 OPENS_NOTHING = frozenset(
     """

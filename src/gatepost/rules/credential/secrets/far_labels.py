@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from gatepost.known.credential_names import is_credential_name, names_no_secret, split_words
-from gatepost.known.key_owners import GIVE_ONLY_KEYS, OPENS_NOTHING, VENDORS
-from gatepost.rules.credential.secrets.near_labels import HEADING_REACH, NO_SECRET_FIELDS
+from gatepost.known.key_owners import GIVE_ONLY_KEYS, NO_SECRET_FIELDS, OPENS_NOTHING, VENDORS
+from gatepost.rules.credential.secrets.mixed_words import HEADING_REACH
 
 _SIGNING_IN = ("login", "authenticate")
 _MAKES_A_CLIENT = ("client", "api", "new")
@@ -41,7 +41,7 @@ def name_further_off(lead: str, after: str) -> str:
     """`lead` is the line up to the value, and `after` what follows it."""
     if found := re.search(_TAKERS, lead):
         return found[found.lastindex or 0]
-    if found := re.search(_IN_A_QUERY, lead):
+    if lead.endswith("=") and (found := re.search(_IN_A_QUERY, lead)):
         return found["name"] if _takes_a_key(found["place"].lower(), found["name"]) else ""
     if name := _name_of_call(lead) or _name_of_bare_key(lead, after):
         return name
@@ -93,7 +93,7 @@ def _takes_a_key(place: str, parameter: str) -> bool:
 
 def _name_of_call(lead: str) -> str:
     """`Shodan("x")`, `datadog.NewClient("x")`, `bot.login("x")` and `OAuthHandler("id", "x")`."""
-    found = re.search(_CALL, lead)
+    found = re.search(_CALL, lead) if "(" in lead else None
     if found is None:
         return ""
     *owners, called = re.split(r"[.:]+", found["called"])
@@ -115,7 +115,7 @@ def _name_of_call(lead: str) -> str:
 
 def _name_of_bare_key(lead: str, after: str) -> str:
     """Alone, `key` names anything. The call that is given it, or a comment after it, may say more."""
-    if not re.search(_BARE_KEY, lead):
+    if "key" not in lead[-8:].lower() or not re.search(_BARE_KEY, lead):
         return ""
     comment = re.match(_COMMENT_AFTER, after)
     if comment and is_credential_name(comment[1]):

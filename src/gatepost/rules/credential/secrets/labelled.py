@@ -76,7 +76,7 @@ def find_labelled_value(data: bytes, start: int, end: int) -> Secret | None:
 
 def _own_label(value: str, lead: str) -> tuple[str, str]:
     """Many services that no table has start their keys with what they are, as in `acme_secret_x` or `acme_sk_x`."""
-    found = re.fullmatch(_OWN_LABEL, value)
+    found = None if value.isalnum() or "/" in value else re.fullmatch(_OWN_LABEL, value)
     # As the value of `id` or `file`, it is the name of one.
     if found is None or names_no_secret(lead.rpartition(",")[2]) or is_no_credential("", value):
         return "", value

@@ -5,6 +5,8 @@ from __future__ import annotations
 from gatepost.parsers.word_search import Shortcut
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
 
+# How far above such a word the heading of its map is looked for.
+HEADING_REACH = 1000
 _WORD_BYTES = LETTERS_AND_DIGITS + b"_-+/%"
 _IN_A_WORD = bytes(map(frozenset(_WORD_BYTES).__contains__, range(256)))
 _SHORTEST = 20

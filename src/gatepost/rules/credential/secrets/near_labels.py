@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from gatepost.known.key_owners import GIVE_ONLY_KEYS
+from gatepost.known.key_owners import GIVE_ONLY_KEYS, NO_SECRET_FIELDS
 from gatepost.parsers.word_search import Words
+from gatepost.rules.credential.secrets.mixed_words import HEADING_REACH
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
 
 TYPE_CHECKING = False
@@ -22,12 +23,7 @@ _STEMS = (
 )
 _OWN_LABELS = (b"secret", b"token", b"key", b"sk_", b"sk-", b"pat_", b"access", b"private")
 _LONGEST_OWN_LABEL = 40
-HEADING_REACH = 1000
 _HEADINGS = (b"tokens", b"keys", b"passwords", b"secrets", b"credentials")
-# Lockfiles have thousands of these.
-NO_SECRET_FIELDS = frozenset(
-    ("checksum", "integrity", "hash", "sha256", "rev", "revision", "resolved", "narhash", "contenthash", "commit")
-)
 _LABELS = Words(*_HEADINGS, *{*_OWN_LABELS, *map(str.encode, GIVE_ONLY_KEYS.union(_STEMS))}, caseless=True)
 _AFTER_A_LOGIN = (b"@", b":@", b":x-")
 # Fewer words are quicker to look at one by one.
