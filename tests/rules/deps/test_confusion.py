@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.ecosystems import written
 from tests.support.rules import judge, verdicts
 
 PUBLIC, PRIVATE = "packages.example.com", "packages.acme.test"
@@ -245,3 +246,9 @@ def test_nugets_source_mapping(after, expected):
     items = '<PackageReference Include="Acme.Own" Version="1"/><PackageReference Include="Other" Version="1"/>'
     before = nuget(open="*", acme="Acme.*") | {"App.csproj": f"<Project><ItemGroup>{items}</ItemGroup></Project>"}
     assert is_confusion(after, before) == expected
+
+
+@pytest.mark.parametrize("path", ["Package.swift", "gradle/wrapper/gradle-wrapper.properties", "deno.json"])
+def test_an_address_that_is_no_registry(path):
+    before = {path: written(path, host=PRIVATE), **npm_lock(other=(PUBLIC, "1.0.0"))}
+    assert not is_confusion({path: written(path, host=PUBLIC)}, before)

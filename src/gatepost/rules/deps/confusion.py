@@ -28,6 +28,9 @@ def confusion_signs(comparison: Comparison, context: Context) -> Iterator[Sign]:
 
 def _in_manifest(comparison: Comparison, context: Context) -> Iterator[Package]:
     """A manifest names a registry for a package because the default one must not be asked for it."""
+    if comparison.project.ecosystem.lives_in_git:
+        # Its sources are repositories, which are compared as such.
+        return
     named = {name: _registries(olds) - {""} for name, olds in comparison.before.items()}
     in_use = set().union(*named.values())
     for name, were in named.items():
