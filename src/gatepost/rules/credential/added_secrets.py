@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.known.credential_paths import holds_credentials, is_template
+from gatepost.known.credential_paths import holds_credentials, is_secret_store, is_template
 from gatepost.model.change import Change, Excerpt
 from gatepost.rules.credential.secrets.finder import Finder, worth_reading
 from gatepost.rules.credential.secrets.secret import NAMED_VALUE, PRIVATE_KEY, TOKEN
@@ -80,7 +80,9 @@ def _only_in_whole_file(change: Change, excerpt: Excerpt, finder: Finder) -> Ite
 
 
 def _holds_real_credentials(change: Change) -> bool:
-    is_manifest = change.name.endswith((".yml", ".yaml")) and b"\nkind: Secret\n" in b"\n" + change.excerpts[0].whole
+    whole = change.excerpts[0].whole if change.name.endswith((".yml", ".yaml")) else b""
+    # The first test is much the quicker on a lockfile.
+    is_manifest = is_secret_store(change.path, whole) and b"\nkind: Secret\n" in b"\n" + whole
     return (is_manifest or holds_credentials(change.path)) and not _illustrates(change.path)
 
 
