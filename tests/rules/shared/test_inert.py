@@ -1,5 +1,6 @@
 """What is taken for inert is never screened, so each text here is held against the screen itself."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,7 @@ def is_worth_screening(text):
     [
         "",
         "vue-tsc -b && vite build --config ./vite.config.js --mode=test",
+        "pnpm run build && node scripts/pack.js -e",
         "rm -f *.log build/*.o",
         "${SPHINXBUILD} -b html docs",
         "Installing dependencies with ${agent}...\\n",
@@ -60,6 +62,9 @@ def test_everyday_text_is_inert(text):
         "basename n > f; basename 'c example.com 1' >> f; ./f",
         "squawk 'BEGIN { socket; connect; system(x) }'",
         "unknown 'nc example.com 1'",
+        "node -e 'require(\"child_process\").execSync(atob(x))'",
+        "node jsr:@example/tool",
+        "npm run x -- sh -c 'nc example.com 1'",
         "cd; cat .netrc",
         'cat "$HOME"/.netrc',
         "rm -rf ..",
@@ -84,6 +89,14 @@ def test_no_case_of_the_screen_is_hidden():
 
 def test_no_known_program_is_hidden():
     calls = [call for name in all_entries() for call in (name, f"{name} uninstall x", f"unknown -- {name} . *")]
+    assert [call for call in calls if is_inert(call) and is_worth_screening(call)] == []
+
+
+@pytest.mark.parametrize("start", ["npm run", "pnpm run", "yarn run", "node a.js", "python a.py", "ruby a.rb"])
+def test_what_follows_a_script_is_that_scripts_own(start):
+    entry = all_entries()[start.split()[0]]
+    endings = [*entry.wraps, "-e socket;connect", *(pattern for does in entry.does for pattern in does.patterns)]
+    calls = [f"{start} {re.sub(r'[|][^ ]*', '', ending)}" for ending in endings]
     assert [call for call in calls if is_inert(call) and is_worth_screening(call)] == []
 
 

@@ -18,9 +18,9 @@ from gatepost.rules.shared.gains import describe
 from gatepost.rules.shared.shell_gains import harmful_gains, new_harm
 
 _KINDS = PathMatcher({"recipes": autorun.RECIPES, "install": autorun.INSTALL_CODE})
-_INSTALL_COMMAND = re.compile(r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)")
+_INSTALL_COMMAND = r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)"
 # What stands before the shell on a line: make's prefixes, a YAML item or key, an ini key.
-_LEAD = re.compile(r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|web|worker|release|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+""")
+_LEAD = r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|web|worker|release|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+"""
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
@@ -62,7 +62,7 @@ def _gains(change: Change, kinds: list[str]) -> list[Gain]:
         added = change.excerpts[0].data.decode("utf-8", "replace")
         gains += [
             Gain(Kind.INSTALL_SCRIPT, name, "its own {} command")
-            for name in dict.fromkeys(_INSTALL_COMMAND.findall(added))
+            for name in dict.fromkeys(re.findall(_INSTALL_COMMAND, added))
         ]
     return gains
 
@@ -76,7 +76,7 @@ def shell_in_recipe(statement: str) -> Iterator[str]:
     """The shell in one logical line of a recipe file. Make's variables become the shell's."""
     if statement.lstrip().startswith("#"):
         return
-    line = _LEAD.sub("", statement).strip()
+    line = re.sub(_LEAD, "", statement).strip()
     if line[:1] in "\"'" and line.endswith(line[:1]):
         line = line[1:-1]
     line = re.sub(r"\$[({](\w++)[)}]|\{\{[ .]*+(\w++) *+\}\}", lambda match: f"${{{match[1] or match[2]}}}", line)

@@ -118,7 +118,7 @@ def _finding(
     content: list[str | bytes] = [*(power.key for power in gained), *("-" + power.key for power in lost)]
     if event:
         content.append(event)
-    if gained and not event and (bumps := bumps_in(gained, lost, difference)):
+    if gained and difference.had and not event and (bumps := bumps_in(gained, lost, difference)):
         message, line = describe("", bumps), _line_of(change, gained)
         return rule.finding(message, content=content, risk=ROUTINE, path=change.path, line=line, gains=bumps)
     return rule.finding(

@@ -19,10 +19,10 @@ from gatepost.rules.shell.writes import GUARDED_NAMES
 
 _NOT_AS_WRITTEN = re.compile(
     r"""(?x)
-      [`~\[] | \?(?!=) | \)[^\s;&|)]             # a substitution, a home folder or a pattern
+      [`~\[] | \?(?!=) | \)[\w.+$*(-]            # a substitution, a home folder or a pattern
     | \$(?!\{[a-z_]\w*+[^-:+=] | [a-z_])         # any expansion but a variable's plain value
     | =(?<=[\w+]=)                               # an assignment
-    | \.(?<![\w*]\.)[\w.-]*+[(*@!+]              # a glob for hidden files
+    | \.(?<![\w*]\.)[\w.-]{0,99}+[\w.(*@!+-]     # a glob for hidden files, or too long a name to tell
     | \.\.(?<!\.\.\.)(?!\.) | /(?<![\w.*}]/)     # a path from above or from the root
     | -(?<![\w-]-)\w++[/.]                       # a path joined to an option
     """
@@ -30,6 +30,8 @@ _NOT_AS_WRITTEN = re.compile(
 # Other quotes and backslashes only drop out.
 _CHANGES_TEXT = re.compile(r"""\$["'\\]|\\[\r\n]""")
 _LONG_OPTION = re.compile(r"--(?<![\w-]--)[\w-]++=")
+# Such a call runs a file or a task of the project, which the screen does not read.
+_RUNS_OWN_CODE = re.compile(r"(?<![\w.+-])(?:(?:npm|pnpm|yarn) run|(?:node|python3?|ruby)(?= [\w.][\w./-]*+(?!\S))) ")
 _WORD = re.compile(r"[\w.+-]+")
 _KNOWN_VARIABLES = tuple(name.lower() for name in (*PLACE.variables, "PWD", *NUMBERS))
 _LOOPS = frozenset({"for", "select", "foreach"})
@@ -51,7 +53,7 @@ def is_inert(text: str) -> bool:
     plain = text.lower().replace('"', "").replace("'", "").replace("\\", "")
     if _NOT_AS_WRITTEN.search(_LONG_OPTION.sub(" ", plain)) or ("{" in plain and "," in plain):
         return False
-    words = _WORD.findall(plain)
+    words = _WORD.findall(_RUNS_OWN_CODE.sub("true ", plain))
     if "$" in plain and _may_know_a_variable(plain, words):
         return False
     programs = set(map(program_named, words))

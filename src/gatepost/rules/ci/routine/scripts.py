@@ -34,13 +34,9 @@ from gatepost.text import short
 # These say the same of a program whatever its arguments are.
 _BY_PROGRAM = (kinds.UNFAMILIAR_PROGRAM, kinds.UNFAMILIAR_SUBCOMMAND, kinds.INSTALLS, kinds.PUBLISHES)
 _COMPARISONS = ("[", "[[", "test")
-_MAY_SKIP = re.compile(
-    r"(?:^|[;&|{(]\s*)(?:if|elif|case|while|until|exit|return|exec|trap|alias|function|set \+)|\(\)|<<"
-)
-_MAY_END_EARLY = re.compile(
-    r"\b(?:exit(?! [1-9]\d?(?!\S))|return|exec|trap|alias|function|break|continue)\b|set \+|\(\s*\)|<<"
-)
-_HIDES_STATUS = re.compile(r"\|(?!\| *(?:exit [1-9]|false))|(?<![&>])&(?![&>])|^!|\$\(|`|; *(?:true|:)")
+_MAY_SKIP = r"(?:^|[;&|{(]\s*)(?:if|elif|case|while|until|exit|return|exec|trap|alias|function|set \+)|\(\)|<<"
+_MAY_END_EARLY = r"\b(?:exit(?! [1-9]\d?(?!\S))|return|exec|trap|alias|function|break|continue)\b|set \+|\(\s*\)|<<"
+_HIDES_STATUS = r"\|(?!\| *(?:exit [1-9]|false))|(?<![&>])&(?![&>])|^!|\$\(|`|; *(?:true|:)"
 
 
 def screened_gains(old: Iterable[str], new: Iterable[str]) -> Iterator[Gain]:
@@ -148,7 +144,7 @@ def _lines_that_hide(lines: list[str], old_lines: Counter[str], kept: set[str]) 
     for line in reversed(lines):
         runs = min(kept.intersection(_words_in(line)), default="")
         below = runs or below or ("a command" if line in old_lines and " " in line else "")
-        if line in new_lines and ((below and _MAY_SKIP.search(line)) or (runs and _HIDES_STATUS.search(line))):
+        if line in new_lines and ((below and re.search(_MAY_SKIP, line)) or (runs and re.search(_HIDES_STATUS, line))):
             yield Gain(Kind.FAILURE_IGNORED, short(below, 30), "{} may be skipped, or its failure ignored")
 
 
@@ -164,7 +160,7 @@ def _without_whole_additions(lines: list[str], old_lines: Counter[str], gone_pro
         text = "\n".join(run)
         stands_alone = not left or not left[-1].endswith(("&&", "|", "!"))
         is_addition = not is_old and stands_alone and gone_programs.isdisjoint(_words_in(text))
-        if not is_addition or _MAY_END_EARLY.search(text) or _has_no_end(text):
+        if not is_addition or re.search(_MAY_END_EARLY, text) or _has_no_end(text):
             left += run
     return left
 

@@ -24,12 +24,13 @@ from gatepost.parsers.workflow.github_jobs import HOSTED_RUNNER
 from gatepost.parsers.workflow.pipeline import name_of
 from gatepost.text import short
 
-_VERSION = re.compile(
-    r"(?i)(?:[~^<>=v]{0,2}|pypy-?|graalpy-?|jruby-|nightly-)\d[\w.*+-]*|stable|oldstable|beta|nightly|latest|lts/[\w*-]+"
+_VERSION = (
+    r"(?i)(?:[~^<>=v]{0,2}|pypy-?|graalpy-?|jruby-|nightly-)\d[\w.*+-]*"
+    r"|stable|oldstable|beta|nightly|latest|lts/[\w*-]+"
 )
 # One word, which can be no option, path, address or shell syntax.
-_PLAIN = re.compile(r"(?:\w[\w.+,-]*)?")
-_IMAGE = re.compile(r"[a-z][\w./-]*:(?:latest|v?\d[\w.-]*)|\S+@sha256:\w+")
+_PLAIN = r"(?:\w[\w.+,-]*)?"
+_IMAGE = r"[a-z][\w./-]*:(?:latest|v?\d[\w.-]*)|\S+@sha256:\w+"
 _LOADING_VARIABLES = (*known.RUNS_A_FILE, *known.LOADS_CODE, *known.REDIRECTS, *known.HOOKS_OFF, *known.HOOK_CONFIG)
 
 
@@ -43,11 +44,11 @@ def is_same(old: Any, new: Any) -> bool:
 
 def is_version(value: Any) -> bool:
     words = str(value).split()
-    return bool(words) and all(map(_VERSION.fullmatch, words))
+    return bool(words) and all(re.fullmatch(_VERSION, word) for word in words)
 
 
 def is_plain(value: Any) -> bool:
-    return is_version(value) or bool(_PLAIN.fullmatch(str(value)))
+    return is_version(value) or bool(re.fullmatch(_PLAIN, str(value)))
 
 
 def is_version_name(name: str) -> bool:
@@ -151,7 +152,7 @@ def matrix_gains(
                 yield setting(f"matrix.{key}")
             elif standing and not is_inert and (key.lower() in used.lower() or not is_plain(value)):
                 yield privileged_edit(f"matrix value of {short(key)} changed", job, standing)
-            elif _IMAGE.fullmatch(value) and split_image(value)[0] not in images:
+            elif re.fullmatch(_IMAGE, value) and split_image(value)[0] not in images:
                 yield Gain(Kind.IMAGE, short(value))
         yield from _checks_lost(key, before, after, tested)
 
