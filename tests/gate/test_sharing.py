@@ -5,8 +5,9 @@ import select
 
 import pytest
 
-from gatepost.gate import sharing
+from gatepost.gate import commits, sharing
 from gatepost.gate.commits import judge_commits
+from gatepost.gate.entries import judge_groups
 from gatepost.gate.session import Gate
 from gatepost.git.history import commits_between
 from gatepost.git.repository import Repository
@@ -59,3 +60,22 @@ def test_a_core_that_falls_idle_joins_the_job_that_is_left(repo, monkeypatch):
 
     assert sharing.shared_out(repository, [long_job, step(awaits=may_end)], 2) == [[], []]
     assert [cores.take(), cores.take()] == [True, False]
+
+
+def test_commits_that_are_asked_about_twice_are_read_once_and_give_the_same(repo, monkeypatch):
+    start = repo.commit({"notes.txt": "start\n"})
+    leak = repo.commit({"notes.txt": github_token()})
+    tip = repo.commit({"other.txt": github_token()})
+    repository = Repository(os.fspath(repo.path))
+    gate, read = Gate(repository, base=start), []
+
+    def recording(gate, groups, scopes):
+        read.extend(commit for commit, _ in groups)
+        return judge_groups(gate, groups, scopes)
+
+    monkeypatch.setattr(commits, "judge_groups", recording)
+    (first,) = judge_commits(gate, commits_between(repository, [leak], [start]), [leak]).findings
+    first.verdict = "review"
+    again = judge_commits(gate, commits_between(repository, [tip], [start]), [tip]).findings
+    assert [(finding.commit, finding.verdict) for finding in again] == [(leak, "block"), (tip, "block")]
+    assert read == [leak, tip]

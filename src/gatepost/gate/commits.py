@@ -109,7 +109,15 @@ def _judge_each(
         return []
     # The messages go first, since no other process can help with them.
     in_messages = list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
-    return judge_groups(gate, [(commit, entries[commit]) for commit in commits], scopes) + in_messages
+    # One push may send the same commits to a protected branch and to a topic.
+    judged = gate.commit_findings.setdefault(tuple(scopes), {})
+    fresh = [commit for commit in commits if commit not in judged]
+    found = judge_groups(gate, [(commit, entries[commit]) for commit in fresh], scopes) if fresh else []
+    judged |= {commit: [] for commit in fresh}
+    for finding in found:
+        judged[finding.commit].append(finding)
+    # Each caller may change a finding's risk and verdict.
+    return [finding.copy() for commit in commits for finding in judged[commit]] + in_messages
 
 
 def _without_dropped_hosts(gate: Gate, findings: list[Finding], stretches: list[Stretch]) -> list[Finding]:

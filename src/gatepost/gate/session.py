@@ -48,6 +48,8 @@ class Gate:
         self._base_commits = None if base is None else {} if base == NO_BASE else {"range": base}
         # The commits judged so far, and the index: signed approvals in their trees count.
         self.judged_places: list[str] = []
+        # By scopes and commit: what its own files hold.
+        self.commit_findings: dict[tuple[str, ...], dict[str | None, list[Finding]]] = {}
         self.follows_traces = True
         # False to answer as CI would, which sees only signatures.
         self.counts_local_approvals = True

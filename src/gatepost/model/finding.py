@@ -102,6 +102,11 @@ class Finding:
             _fingerprints[key] = digest(self.rule, self.path or "", *sorted(self.marks))
         return _fingerprints[key]
 
+    def copy(self) -> Finding:
+        same = Finding.__new__(Finding)
+        vars(same).update(vars(self))
+        return same
+
     def __repr__(self) -> str:
         return f"<{self.verdict} {self.rule} {self.path}:{self.line} {self.message!r}>"
 
