@@ -111,6 +111,7 @@ class _Walk:
         self._tree = tree
         self._events = events_of(tree.document(path))
         self._steps = 0
+        self._has_met_a_lookup = False
         self.dangers: list[Danger] = []
         self._workflow(path, _Scope((path,)), None)
 
@@ -141,7 +142,7 @@ class _Walk:
             texts = [scope.filled(value) for value in values]
             scope.values[f"matrix.{key}"] = texts[0] if len(texts) == 1 else as_text(marks_in("".join(texts)))
         scope = scope.with_variables(job.fields["env"])
-        scope.is_vetted = scope.is_vetted or scope.asks_for_rights(job.own.get("if"))
+        scope.is_vetted = scope.is_vetted or self._asks_for_rights(scope, job.own.get("if"))
         site = Site(job.name, "", scope.files, canonical(job.own.get("with")))
         outside_steps = {key: value for key, value in job.fields.items() if key != "steps"}
         self.dangers += exposure.all_secrets(scope.filled(outside_steps), site)
@@ -184,13 +185,14 @@ class _Walk:
                 fill=here.filled,
                 variables=here.variables,
                 conditions=here.conditions,
-                is_vetted=is_held_back or here.asks_for_rights(here.conditions),
+                is_vetted=is_held_back or self._asks_for_rights(here, here.conditions),
                 folder=resolve_path(WORKSPACE, here.filled(folder)),
             )
             self.dangers += run.dangers()
             outputs = {name: as_text(marks) for name, marks in run.outputs.items()}
             outputs |= self._local_action(step, here, exposure, machine)
-            if looks_up_the_actor(step) or here.asks_for_rights(step.fields):
+            if looks_up_the_actor(step) or self._asks_for_rights(here, step.fields):
+                self._has_met_a_lookup = True
                 outputs["*"] = outputs.get("*", "") + str(_RIGHTS)
                 scope.is_vetted = scope.is_vetted or can_end_the_job(step)
             if name := str(step.fields.get("id", "")).lower():
@@ -205,6 +207,9 @@ class _Walk:
         for job in self._tree.jobs(called).values():
             self._steps_of(job, inner, exposure, machine)
         return {name: inner.filled(at(each, "value")) for name, each in lower_keys(action.get("outputs")).items()}
+
+    def _asks_for_rights(self, scope: _Scope, value: Any) -> bool:
+        return self._has_met_a_lookup and scope.asks_for_rights(value)
 
     def _may_enter(self, path: str, scope: _Scope) -> bool:
         return path not in scope.files and len(scope.files) < _MAX_DEPTH

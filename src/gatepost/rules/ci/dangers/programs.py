@@ -54,7 +54,8 @@ class ProgramRun:
         if urls := _destinations(code):
             self.sinks.append(Sink(Use.SENT, self._named(code), urls))
         for line, unquoted in zip(code.split("\n"), without_advice(code).split("\n"), strict=True):
-            self._follow(line, may_run=bool(unquoted))
+            if self._locals or _read(line).is_telling:
+                self._follow(line, may_run=bool(unquoted))
 
     def _follow(self, line: str, *, may_run: bool) -> None:
         named = self._named(line)
@@ -102,6 +103,7 @@ class _Reading:
         self.marks.update(Mark(Sort.STRANGERS_TEXT, f"github.{field}") for field in fields if field in STRANGERS_TEXT)
         if _HEAD.search(text):
             self.marks.add(Mark(Sort.STRANGERS_CODE))
+        self.is_telling = bool(names_variables or self.runs_text or self.marks)
 
 
 # A local action's code is followed once for each step that uses it.

@@ -7,6 +7,7 @@ answer is not used, excuses nothing.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from gatepost.known import ci_actions as actions
 from gatepost.known.ci_actions import is_one_of
@@ -22,20 +23,29 @@ _FAILS = (
 
 
 def looks_up_the_actor(step: Step) -> bool:
-    text = f"{_code(step)} {step.fields.get('env')}"
-    return is_one_of(step.action, actions.CHECKS_THE_ACTOR) or bool(re.search(actions.LOOKS_UP_THE_ACTOR, text))
+    return is_one_of(step.action, actions.CHECKS_THE_ACTOR) or _has_lookup(_text(step), str(step.fields.get("env")))
+
+
+# A local action's steps are asked once for each step that uses it.
+@lru_cache(maxsize=256)
+def _has_lookup(text: str, variables: str) -> bool:
+    return bool(re.search(actions.LOOKS_UP_THE_ACTOR, f"{_code(text)} {variables}"))
 
 
 def can_end_the_job(step: Step) -> bool:
     never_runs = evaluate(parse_condition(step.fields.get("if", "true")), lambda _: None) == ""
     if never_runs or is_on(step.fields.get("continue-on-error")):
         return False
-    return is_one_of(step.action, actions.CHECKS_THE_ACTOR) or bool(re.search(_FAILS, _code(step)))
+    return is_one_of(step.action, actions.CHECKS_THE_ACTOR) or bool(re.search(_FAILS, _code(_text(step))))
 
 
 def runs_after_a_failure(condition: object) -> bool:
     return bool(re.search(r"always\(\)|cancelled\(\)|failure\(\)", str(condition)))
 
 
-def _code(step: Step) -> str:
-    return re.sub(_COMMENT, "", f"{step.script}\n{step.inputs.get('script', '')}")
+def _text(step: Step) -> str:
+    return f"{step.script}\n{step.inputs.get('script', '')}"
+
+
+def _code(text: str) -> str:
+    return re.sub(_COMMENT, "", text)
