@@ -287,7 +287,8 @@ def test_a_short_key(value):
 
 def test_a_wallet_s_key_is_told_from_an_address():
     key, address = "0x" + noise(64, HEX), "0x" + noise(40, HEX)
-    assert len(secrets({"a.js": f'const SIGNING_KEY = "{key}"'})) == 1
+    for name in ("SIGNING_KEY", "AUTH_TOKEN", "apiToken"):
+        assert len(secrets({"a.js": f'const {name} = "{key}"'})) == 1
     assert secrets({"a.js": f'f({{ apiKey: "{address}", token: "{key}", poolKey: "{key}" }})'}) == []
 
 

@@ -17,6 +17,7 @@ _PASSWORD_WORDS = ("pass", "pwd")
 MADE_UP_NAMES = frozenset(("fake", "mock", "dummy", "example", "sample", "wrong", "invalid", "bad", "expired"))
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _USUAL_KEY = 10, 12, 16
 _WALLET_KEY = len("0x") + 64
+_NO_COINS = ("api", "auth", "access", "bearer", "secret", "session", "refresh")
 # On that chain a token is a coin.
 _SOLANA_ADDRESS = (43, 44)
 _BESIDE_AN_ADDRESS = (b"pubkey", b"publickey(", b"mint", b"solana", b"usdc")
@@ -152,8 +153,9 @@ def is_no_credential(name: str, value: str) -> bool:
     from gatepost.rules.credential.secrets.values import is_placeholder, is_public
 
     if value.startswith("0x"):
-        # A wallet's key is longer than its address. On a chain, a token is a coin.
-        is_wallet_key = len(value) == _WALLET_KEY and is_credential_name(name) and "token" not in name.lower()
+        # A wallet's key is longer than its address. On a chain, a token is a coin, unless its name says otherwise.
+        is_coin = "token" in name.lower() and not any(word in name.lower() for word in _NO_COINS)
+        is_wallet_key = len(value) == _WALLET_KEY and is_credential_name(name) and not is_coin
         return not is_wallet_key and "private" not in name.lower()
     if "://" in value or value.startswith(("./", "../", "~/", "-----")) or is_public(value):
         return True
