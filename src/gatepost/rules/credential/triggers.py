@@ -58,7 +58,8 @@ def _adds_lone_value(data: bytes) -> bool:
         is_alone = (
             text.startswith((b"value", b"android:value", b"default", b"<value>", b"<string>")) or b" " not in text
         )
-        if is_alone and has_mixed_word(line):
+        # With a colon after it, it is a key, such as a package's in a lockfile.
+        if is_alone and not line.endswith(b":") and has_mixed_word(line):
             return True
     return False
 
