@@ -4,7 +4,9 @@ const WITHHELD = "This result is withheld. Gatepost could not start. Ask the use
 const MCP_TOOL = /^mcp__|McpResource/
 
 async function revised($, failure, text) {
-  const settings = await $.fs.read($.plugin.root.replace(/skills\/gatepost$/, "settings.json"))
+  // Not from our own folder, which may be a link into dotfiles.
+  const folder = (await $.env.get("CLAUDE_CONFIG_DIR")) || `${await $.env.get("HOME")}/.claude`
+  const settings = await $.fs.read(`${folder}/settings.json`)
   const handlers = JSON.parse(settings.trim()).hooks.PostToolUseFailure.flatMap((entry) => entry.hooks)
   const { command, timeout } = handlers.find((handler) => handler.command?.includes(" guard --agent claude"))
   const { stdout, exitCode } = await $.process.run(["/bin/sh", "-c", command], {

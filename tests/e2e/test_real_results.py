@@ -102,10 +102,13 @@ def test_failed_calls_of_an_http_server(desk):
         assert "STRANGER" in result and ("STRANGER" not in unfenced(result)) == is_covered
 
 
-def test_claudes_mod_leaves_a_refusal_alone(tmp_path):
+def test_claudes_mod_works_through_a_link_and_leaves_a_refusal_alone(tmp_path):
     desk = planted_desk("claude", tmp_path)
     tool, _ = desk.cli.mcp("plain", "remote")
-    shown = desk.converse({"refused": (tool, {"path": f"{desk.project}/.env"})})
+    desk.run("mv ~/.claude/skills ~/dotfiles && ln -s ~/dotfiles ~/.claude/skills")
+    steps = {"refused": (tool, {"path": f"{desk.project}/.env"}), "failed": desk.cli.mcp("failed", "remote")}
+    shown = desk.converse(steps)
+    assert MASK in shown.failed and "STRANGER" not in unfenced(shown.failed)
     assert "shell.credential" in shown.refused and "<<<" not in shown.refused
 
 

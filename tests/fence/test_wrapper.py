@@ -227,3 +227,9 @@ def test_a_forge_that_the_user_has_not_listed_is_checked_by_its_text(shell, tmp_
     layout.lay_out(["curl"])
     (tmp_path / "marked").write_text(live_marker())
     assert "quarantine.fence-markers" in shell("gh issue comment 1 -F marked").stderr
+
+
+def test_a_silent_command_loads_no_masking():
+    words = ("fence", "--from", "shell", "--", layout.lay_out(), "", "-c", "true")
+    loaded = gatepost(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "gatepost.fence.running" in loaded and "gatepost.fence.credential_files" not in loaded

@@ -41,7 +41,6 @@ class Copilot(Protocol):
     result_key = "toolResult"
     settings_name = "hooks/gatepost.json"
     sees_all_shell_output = True
-    shows_late_output = True
     mcp_servers = ("mcp-config.json", "mcpServers")
     required = _REQUIRED
     # It hides standard error, so the repair goes into an answer.
@@ -72,7 +71,8 @@ class Copilot(Protocol):
         if call.kind == protocol.SHELL:
             call.runs_in_background = call.arguments.get("mode") == "async" or bool(call.arguments.get("detach"))
             # PowerShell cannot be handed to our wrapper.
-            call.is_fenced = tool == "bash" or not call.runs_in_background
+            call.shows_late_output = tool == "bash"
+            call.is_fenced = call.shows_late_output or not call.runs_in_background
             call.fence_afterwards = True
             shell = _shell_left_running(self.result(payload))
         call.running_shell = f"shell {shell} of {payload.get('sessionId')}" if shell else ""

@@ -78,6 +78,8 @@ class Call:
         self.fence_afterwards = False
         # Whether our wrapper stands round this shell call, and masks all that it prints.
         self.is_wrapped = False
+        # Whether what it prints in the background, or after a while, would reach the model past our hooks.
+        self.shows_late_output = False
         self.runs_in_background = False
         # The agent's name for the shell that this call reads from, or has left running.
         self.running_shell = ""
@@ -143,8 +145,6 @@ class Protocol:
     replaces_results = True
     # Whether `after_event` comes for all that a shell call in the foreground prints, also when it fails.
     sees_all_shell_output = False
-    # Whether the rest of a background or slow command's output reaches the model past our hooks.
-    shows_late_output = False
     # In bytes, for an agent that cuts a long shell or MCP result but not our replacement of it. 0 is no limit.
     result_limit = 0
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from importlib import import_module
 
 from gatepost.fence.child import Child, identity
 from gatepost.fence.flag import VARIABLE, Flag, tell_outer_wrapper
@@ -135,9 +134,6 @@ class _Run:
             self._take(2, f"gatepost: {short(self._call.argv[0])}: {cause}\n".encode())
             self._child.pump_background(self._take, {})
             return 127 if missing else 126
-        if self._masks:
-            # It loads while the command starts. What to mask is only looked for at the first output.
-            import_module("gatepost.fence.masking")
         return self._child.pump(self._take, self._served())
 
     def _served(self) -> dict[int, Callable[[], None]]:

@@ -54,7 +54,7 @@ def decide(protocol: Protocol, call: Call) -> Json | None:
     exposed = []
     if shell:
         shell.note_saved_text()
-        if protocol.shows_late_output and call.tool == "bash":
+        if call.shows_late_output:
             exposed = shell.exposed(searches_too=call.runs_in_background)
     if standing and call.runs_in_background:
         # After a question, the command runs as it was written.

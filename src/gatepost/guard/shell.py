@@ -8,6 +8,7 @@ import time
 from gatepost.guard.store_commands import store_routes
 from gatepost.known.programs.index import FORGES
 from gatepost.rules.shell.screen import parse, screen_script
+from gatepost.rules.shell.texts import CREDENTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ class ShellCall:
         place.masks_results = False if searches_too else None
         findings = screen_script(self.text, place, script=self._script)
         place.masks_results = masks_results
-        secrets = [finding for finding in findings if finding.rule == "shell.credential"]
+        secrets = [finding for finding in findings if finding.rule == CREDENTIAL.id]
         return secrets + unfenced_call(self.text, self._script.commands)
 
     def note_saved_text(self) -> None:
