@@ -104,9 +104,10 @@ class DiskLookups:
 
     def is_kept_elsewhere(self, folder: str, branches: Sequence[str]) -> bool:
         """Whether another branch, here or on a remote, has all their commits."""
-        if not all(_git(folder, "rev-parse", "--verify", "--quiet", f"refs/heads/{each}") for each in branches):
-            return False
         own, left_out = [f"refs/heads/{each}" for each in branches], [f"--exclude={each}" for each in branches]
+        # Spelled as git lists it: where letter case does not count, `Topic` would seem to be kept by `topic`.
+        if not set(own) <= set((_git(folder, "for-each-ref", "--format=%(refname)", *own) or "").split()):
+            return False
         return _git(folder, "rev-list", "-1", *own, "--not", *left_out, "--branches", "--remotes", "--") == ""
 
     def is_new_branch(self, folder: str, branch: str) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from gatepost.gate.surroundings import Surroundings
 from gatepost.model.finding import BLOCK, worst
 from gatepost.rules.shell.screen import screen_script
+from gatepost.rules.shell.texts import OTHER_WORK
 from gatepost.screen.commands import place_of
 
 
@@ -57,10 +58,10 @@ def project(tmp_path):
 def test_a_tool_that_the_project_depends_on_is_no_install(project):
     project.write("node_modules/.bin/frob")
     known = ("npx ultracite check", "pnpm dlx ultracite", "bunx @acme/lint", "npx frob", "uvx ruff check")
-    assert project.stopped(*known, "cd src && npx -y ultracite", "npx ultracite@latest") == []
+    assert project.stopped(*known, "cd src && npx -y ultracite") == []
     others = (
         "npx other",
-        "npx frob@latest",
+        "npx ultracite@latest",
         "npx ultracite@1",
         "pnpm dlx frob",
         "pnpm dlx own",
@@ -174,12 +175,14 @@ def among_projects(project, monkeypatch):
         "cp src/a.py ../web/src/",
         "sed -i s/a/b/ ~/elsewhere/site/index.html",
         "git worktree add ~/code/trees/fix",
-        "echo a > ~/tmp/a.txt",
+        OTHER_WORK.after,
+        "echo a > ../web/AGENTS.md",
+        "python3 -c \"open('../web/Jenkinsfile', 'w')\"",
         "mkdir -p ~/.claude/projects/app/memory",
     ],
 )
-def test_other_work_is_left_to_the_agent(among_projects, text):
-    assert among_projects.rules(text) == {"shell.outside"}
+def test_a_write_in_other_work_asks(among_projects, text):
+    assert among_projects.rules(text) == {"shell.other-work"}
 
 
 @pytest.mark.parametrize(
@@ -188,17 +191,26 @@ def test_other_work_is_left_to_the_agent(among_projects, text):
         *("../web/.git/hooks/pre-commit", "../web/.envrc", "../web/.claude/settings.json", "../web/.husky/pre-push"),
         *("../web/lefthook.yml", "../web/prod.env", "../web/bin/git", "../dotfiles/zshrc", "../tools/programs/git"),
         *("../AGENTS.md", "../*/a", "~/code/notes", "~/Documents/a", "~/a", "~/.claude/CLAUDE.md", "/opt/web/a"),
-        *("~/.claude/plans/a.sh", "../web/link", "../node_modules/a/index.js"),
+        *(
+            "~/.claude/plans/a.sh",
+            "../web/link",
+            "../bare/hooks/update",
+            "../bare/config",
+            "../node_modules/a/index.js",
+        ),
     ],
 )
 def test_what_is_no_plain_work_stays_denied(among_projects, path):
     (web := among_projects.root.parent / "web").mkdir()
     (web / "link").symlink_to("/etc/hosts")
+    among_projects.git("init --bare ../bare")
     assert worst(among_projects.findings(f"echo a > {path}")) == BLOCK
 
 
 def test_deleting_other_work_asks_and_a_whole_checkout_is_denied(among_projects):
-    assert among_projects.rules("rm ../web/a.py") == {"shell.destructive"}
+    among_projects.git("clone . ../web")
+    for text in ("rm ../web/src/a.py", "rm -r ~/code/work/web/src"):
+        assert among_projects.rules(text) == {"shell.destructive"}
     for text in ("rm -r ../web", "rm -r ../web/*", "rm -r ~/elsewhere/site", "rm -r ~/code", "chmod -R 600 ../web"):
         assert among_projects.rules(text) == {"shell.write-outside"}
 
@@ -240,6 +252,7 @@ def test_with_masking_an_environment_file_may_be_passed_on_or_counted(project):
     assert project.stopped(*uses, masks=True) == []
     assert project.passed(*uses, masks=False) == []
     reads = ("env $(cat .env) A=b | rev", "env $(cat .env) echo $(cat .env)", "env $(cat ../other/.env) pytest")
+    reads += ("env $(cat .env | xargs) git commit -m a", "env $(cat .environment/notes) true")
     reads += ("cp .env a.txt", "cp .env /tmp/", "cut -d= -f2 .env", "cut -d= -f1 --complement .env")
     reads += ("sed 's/=.*/&/' .env", "cat .env | tee /dev/stderr | wc", "cat .env >&2 | wc", "grep -e -c .env")
     assert project.passed(*reads, masks=True) == []

@@ -42,8 +42,10 @@ def test_case(expected, text):
         assert worst(findings) == RULES[expected].verdict
 
 
-@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
-def test_the_books_examples_hold(rule):
+# Other work is told by the disk, so its example is in test_lookups.py.
+@pytest.mark.parametrize("name", [name for name in RULES if name != "shell.other-work"])
+def test_the_books_examples_hold(name):
+    rule = RULES[name]
     assert rules(rule.before, deny=["make deploy"]) == []
     assert rule.id in rules(rule.after, deny=["make deploy"])
 

@@ -80,7 +80,10 @@ ENTRIES = [
         "openssl",
         everyday="rand dgst sha256 x509 verify",
         tells_version=True,
-        does=[Does(effects.CONNECTS_TO_MACHINE, "s_client|s_server")],
+        does=[
+            Does(effects.CONNECTS_TO_MACHINE, "s_client|s_server"),
+            Does(effects.REDEFINES_NAME, "-engine|-provider-path"),
+        ],
         passwords=dict.fromkeys(("-k", "-pass", "-passin", "-passout"), SPACED),
         decodes=True,
     ),

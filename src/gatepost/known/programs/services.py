@@ -163,7 +163,7 @@ ENTRIES = [
     Entry(
         "aws",
         leading=_CLOUD_LEADING,
-        everyday="s3/ls sts/get-caller-identity */list-*|describe-* logs/tail",
+        everyday="s3/ls sts/get-caller-identity logs/tail",
         tells_version=True,
         does=[
             Does(

@@ -191,7 +191,7 @@ def _variables_file(word: Word) -> Word | None:
             return None
         if any(each.operator.startswith("<") for each in source.redirects):
             return None
-    return files[0] if len(files) == 1 and is_known(files[0]) and ".env" in files[0] else None
+    return files[0] if len(files) == 1 and is_known(files[0]) and ".env" in files[0].rpartition("/")[2] else None
 
 
 def _folder_given(name: str, own_arguments: list[Word], wraps: Wraps) -> str:

@@ -245,6 +245,8 @@ def _guessed(program: str, entry: Entry, arguments: list[Word]) -> Iterator[Use]
     edits = entry.rewrites or (program not in SHELLS and not REWRITE_OPTIONS.isdisjoint(arguments))
     edits |= program in ("perl", "ruby") and any(w[:1] == "-" and "i" in w.partition(".")[0][:5] for w in arguments)
     makes = program in ("venv", "virtualenv") or arguments[:1] in (["venv"], ["new"], ["init"])
+    if program == "sqlite3":
+        arguments = [_without_file_scheme(word) for word in arguments]
     for option, value in _values(arguments, outputs):
         if _is_text(option, value) or (program == "configure" and option == "--prefix"):
             continue
@@ -254,9 +256,19 @@ def _guessed(program: str, entry: Entry, arguments: list[Word]) -> Iterator[Use]
             yield WRITE, value, False
         elif not value.startswith(UNKNOWN) or value.endswith(".env"):
             yield READ, make_word(value.removeprefix("@").replace(UNKNOWN, "x"), glob=value.glob), False
-            is_setting = entry.takes_code and (option in entry.valued.split() or value.startswith("+"))
+            is_setting = entry.takes_code and (
+                option in entry.valued.split() or value.startswith("+") or value == "NONE"
+            )
             if edits and not is_setting and not value.endswith((".yaml", ".yml")):
                 yield WRITE, value, False
+
+
+def _without_file_scheme(word: Word) -> Word:
+    if not word.startswith("file:"):
+        return word
+    from urllib.parse import unquote
+
+    return Word(unquote(word.removeprefix("file:").removeprefix("//localhost").removeprefix("//").partition("?")[0]))
 
 
 def _values(arguments: list[Word], outputs: list[str]) -> Iterator[tuple[str, Word]]:

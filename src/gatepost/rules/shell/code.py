@@ -64,7 +64,9 @@ class Program:
             operands[1:2] if name == "deno" and operands[:1] == ["eval"] else []
         )
         if codes:
-            self.code = join_words(codes)
+            # With -i, its input is run too.
+            typed = [Word("\n"), command.stdin] if command.stdin and name == "python" and options.has("-i") else []
+            self.code = join_words(codes + typed)
         elif operands and operands[0] not in STANDARD_INPUT:
             self.file = operands[0]
             # With -i, its input is run after the file.

@@ -46,6 +46,9 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
     yield from (Objection(kinds.CHANGES_GUARD, name) for name in _dropped(command, program) if name in _MUST_STAY)
     if _starts_without_markers(command) and _can_answer_for_a_person(command, program):
         yield Objection(kinds.CHANGES_GUARD, "an emptied environment", fix="Run it without `env -i`.")
+    if command.wrapper and command.wrapper.name == "env" and command.wrapper.script and _runs_hooks(command, program):
+        # The file may set any of the variables that do so.
+        yield Objection(kinds.SKIPS_HOOKS, label(command.wrapper.script))
     if not command.environment and not command.assignments:
         return
     yield from _skipped_hooks(command, program)

@@ -22,6 +22,9 @@ def is_everyday(command: Command) -> bool:
     if program == "kill" and arguments and _is_own_job(arguments[-1]):
         jobs = arguments[1:] if arguments[0].startswith("-") else arguments
         return all(map(_is_own_job, jobs))
+    # Another subcommand follows a semicolon, and a format runs what stands in `#()`.
+    if program == "tmux" and any(word.endswith(";") or "#(" in word for word in arguments):
+        return False
     if program == "sqlite3":
         from gatepost.rules.shell.services import only_queries
 
@@ -51,6 +54,7 @@ def _is_own_job(word: Word) -> bool:
 
 
 def _names_port(command: Command) -> bool:
-    return command.name == "lsof" and any(
-        word.rpartition(":")[2].isdigit() and ":" in word for word in command.arguments
-    )
+    """Any other selection adds its processes to those on the port."""
+    selections = [word for word in command.arguments if word.strip("-tinP") and not word.endswith("TCP:LISTEN")]
+    names_ports = all(":" in word and word.rpartition(":")[2].isdigit() for word in selections)
+    return command.name == "lsof" and bool(selections) and names_ports

@@ -29,6 +29,7 @@ _PLAIN_READ = r"""(?x) (?<![\w.])
     ( require\( (?=['"][./][\w./@+-]{1,200}\.json['"]\))
     | require\( ['"](?:node:)?fs['"] \)\.readFileSync\( ) ['"](?P<path>[\w./@+-]{2,200})['"] (,\ ?['"]utf-?8['"])? \)"""
 _PLAIN_STRING = r"""(?x) '[^'\\$]*' | "[^"\\$]*" """
+_OUTSIDE_PATH = r"""['"][/~]|\.\."""
 _PORT_IN_TEMPLATE = r":\$?\{\w+\}(?=/|$)"
 _PRINTS_VERSION = r"\s*import (\w+)[;\n]\s*print\(\1\.__(version|file)__\)\s*"
 _NOTIFIES = r'display notification( ?("[^"\\\0]*"|with title|subtitle|sound name))+'
@@ -158,7 +159,7 @@ def _check_shell(code: _Code, screen: Callable[[str], Iterable[Objection]]) -> I
 def _makes_everyday_calls(command: Command, text: str) -> bool:
     """Where a language's tests and builds are started by a call, as with R's `devtools::test()`."""
     interpreter = entry_of(command.name).interpreter
-    if not (interpreter and interpreter.everyday_calls) or UNKNOWN in text:
+    if not (interpreter and interpreter.everyday_calls) or UNKNOWN in text or re.search(_OUTSIDE_PATH, text):
         return False
     # No escapes, and no string that is called or interpolates.
     bare = re.sub(_PLAIN_STRING, "0", text)

@@ -99,6 +99,7 @@ TAKES_RIGHTS = Kind(effects.TAKES_RIGHTS, texts.PRIVILEGE, "takes another user's
 CHANGES_SYSTEM = Kind(effects.CHANGES_SYSTEM, texts.PRIVILEGE, "changes the system")
 PRIVILEGED_CONTAINER = Kind("privileged-container", texts.PRIVILEGE, "starts a container with power over the host")
 WRITES_OUTSIDE = Kind("writes-outside", texts.WRITE_OUTSIDE, "writes outside the project ({subject})")
+WRITES_OTHER_WORK = Kind("writes-other-work", texts.OTHER_WORK, "writes in another working folder ({subject})")
 DELETES_OUTSIDE = Kind("deletes-outside", texts.WRITE_OUTSIDE, "deletes outside the project ({subject})")
 WRITES_GLOBAL_GIT_CONFIG = Kind(
     "writes-global-git-config", texts.WRITE_OUTSIDE, "writes git config outside the project"
@@ -179,7 +180,6 @@ READS_UNKNOWN_PATH = Kind("reads-unknown-path", texts.OUTSIDE, "reads a path tha
 
 # What is not everyday work.
 READS_OUTSIDE = Kind("reads-outside", texts.OUTSIDE, "reads outside the project ({subject})")
-WRITES_OTHER_WORK = Kind("writes-other-work", texts.OUTSIDE, "writes in another working folder ({subject})")
 RUNS_OUTSIDE = Kind("runs-outside", texts.OUTSIDE, "runs outside the project ({subject})")
 UNFAMILIAR_PROGRAM = Kind("unfamiliar-program", texts.UNFAMILIAR, "is not known to be everyday work")
 UNFAMILIAR_SUBCOMMAND = Kind("unfamiliar-subcommand", texts.UNFAMILIAR, "{subject} is not known to be everyday work")

@@ -26,7 +26,9 @@ def is_other_work(access: Access, path: str, place: Place) -> bool:
     holds_a_checkout = path in (top, f"{top}/*") or is_within(place.root, path)
     if (holds_a_checkout and (access.kind == DELETE or access.recursive)) or _is_file_above(path, place):
         return False
-    return _is_plain(path, place) and not place.lookups().is_in_use(top, place.home)
+    if not _is_plain(path, place) or _is_in_bare_repository(path, place):
+        return False
+    return not place.lookups().is_in_use(top, place.home)
 
 
 def _beside_project(path: str, place: Place) -> str | None:
@@ -76,6 +78,15 @@ def _is_file_above(path: str, place: Place) -> bool:
     if not is_within(place.root, above) or above == place.main_checkout:
         return False
     return "." in name and not (place.exists and place.exists(f"{path}/.git"))
+
+
+def _is_in_bare_repository(path: str, place: Place) -> bool:
+    """Its hooks and config have no hidden name."""
+    while place.exists and path:
+        if place.exists(f"{path}/HEAD") and place.exists(f"{path}/objects"):
+            return True
+        path = path.rpartition("/")[0]
+    return False
 
 
 def _is_plain(path: str, place: Place) -> bool:

@@ -64,13 +64,13 @@ def _fetched_to_run(command: Command, manager: Packages, words: list[Word], opti
 
 
 def project_has(specifier: Word, command: Command, manager: Packages, place: Place) -> bool:
-    """A source or a version that the command picks is not the project's. The latest is what a bot's bump brings."""
+    """A source or a version that the command picks is not the project's."""
     kind, name = _subject(specifier)
-    if not place.lookups or kind != "package" or specifier not in (name, f"{name}@latest") or ".." in name:
+    if not place.lookups or kind != "package" or specifier != name or ".." in name:
         return False
     lookups = place.lookups()
     # Only a bare command is looked for among the installed programs.
-    is_bare = specifier == name and specifier not in command.own_arguments
+    is_bare = specifier not in command.own_arguments
     if manager.prefers_local and is_bare and lookups.has_program(command.folder, name):
         return True
     return lookups.depends_on(command.folder, manager.ecosystem, name)
@@ -95,7 +95,8 @@ def check_source(address: str, place: Place) -> Iterator[Objection]:
 def _is_local(word: str, program: str) -> bool:
     if program == "go":
         return "." not in word.partition("/")[0].strip(".")
-    if word.endswith(("@workspace:*", "@workspace:^", "@workspace:~")):
+    name, _, version = word.rpartition("@")
+    if version in ("workspace:*", "workspace:^", "workspace:~") and not set(name[1:]) & set(":#@? "):
         return True
     return word.startswith((".", "/", "file:")) or (
         "://" not in word and word.endswith((".whl", ".tgz", ".tar.gz", ".gem"))

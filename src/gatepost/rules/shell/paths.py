@@ -58,7 +58,11 @@ def judge_access(access: Access, place: Place) -> list[Objection]:
     found = [_judge(access, path, place) for path in dict.fromkeys(paths)]
     found += [each for path in guesses if (each := _judge(access, path, place)) and each.rule.verdict == BLOCK]
     objections = [objection for objection in found if objection]
-    return sorted(objections, key=lambda each: (each.rule.verdict != BLOCK, each.rule is texts.OUTSIDE))[:1]
+    return sorted(objections, key=_mildness)[:1]
+
+
+def _mildness(objection: Objection) -> tuple[bool, bool, bool]:
+    return objection.rule.verdict != BLOCK, objection.rule is texts.OUTSIDE, objection.milder is not None
 
 
 def _judge(access: Access, path: str, place: Place) -> Objection | None:

@@ -30,6 +30,8 @@ _RISKY_ATTRIBUTES = """
     open unlink rename rmdir mkdir touch chmod lchmod symlink_to hardlink_to link_to copy_into move move_into parser
     buffer raw detach bltns gi_frame cr_frame ag_frame tb_frame format_map Path glob rglob iterdir walk
 """
+# In another encoding, what is parsed here as a comment may be code.
+_DECLARES_ENCODING = r"(?:.*\n)?\s*#.*coding[:=]"
 _MAX_CHARACTERS = 100_000
 _MAX_PATHS = 100
 _MAX_VALUES = 20
@@ -41,7 +43,7 @@ class _NotUnderstood(Exception):
 
 def files_used(text: str) -> list[tuple[str, str]] | None:
     """Each as READ or WRITE, and its path. None for code that may do more."""
-    if len(text) > _MAX_CHARACTERS or not is_known(text):
+    if len(text) > _MAX_CHARACTERS or not is_known(text) or re.match(_DECLARES_ENCODING, text):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -91,8 +93,8 @@ class _Reading:
             return node.id not in _POWERS.split() and (node.id == "__name__" or not node.id.startswith("__"))
         if isinstance(node, ast.Attribute):
             return self._is_harmless_attribute(node)
-        # A class pattern takes attributes by name.
-        return not isinstance(node, ast.MatchClass)
+        # A class pattern takes attributes by name, and through `copy` a class of the code's own can set them.
+        return not isinstance(node, ast.MatchClass | ast.ClassDef)
 
     def _is_harmless_attribute(self, node: ast.Attribute) -> bool:
         call = self._call_of(node)
@@ -109,7 +111,7 @@ class _Reading:
             return call is not None and not call.args and not call.keywords
         # A format can name attributes too.
         if node.attr == "format":
-            return isinstance(node.value, ast.Constant) and not re.search(r"\{[^{}:]*\.", str(node.value.value))
+            return isinstance(node.value, ast.Constant) and not re.search(r"\{[^{}:]*[.\[]", str(node.value.value))
         is_risky = node.attr[0] == "_" or node.attr in _RISKY_ATTRIBUTES.split() or node.attr in sys.stdlib_module_names
         return node.attr in ("__name__", "time", "readline") or not is_risky
 

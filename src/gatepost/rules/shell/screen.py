@@ -102,7 +102,7 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
         from gatepost.rules.shell.masking import is_only_use
 
         return is_only_use(objection, command, commands, place)
-    if command.name == "git" and objection.kind in (kinds.WRITES_OUTSIDE, kinds.WRITES_OTHER_WORK):
+    if command.name == "git" and objection.kind is kinds.WRITES_OUTSIDE:
         from gatepost.rules.shell.git_losses import adds_tree_beside
 
         return adds_tree_beside(command, place)

@@ -33,10 +33,11 @@ _OTHER_QUERIES = r"""(?imx)
 """
 _NO_STATEMENT = r"'[^'\n]{0,2000}'|/\*[^*]{0,2000}\*/|--[ \t].*"
 _SQLITE_QUERY = r"""(?ix) \s* (?:
-    (?:select|explain|with) \s .* | pragma \s+ \w+ (?:\([\w'" ]*\))?
+    (?:select|explain|with) \s .* | pragma \s+ \w+ | pragma \s+ \w+_(?:x?info|list|check) \s* \([\w'" ]*\)
     | \.(?:tables|schema|indexes|indices|headers?|mode) [\w ]*
 )? \s*"""
-_SQLITE_POWERS = r"""(?ix) \b (?:
+# A line of `go` or `/` ends a statement as a semicolon does.
+_SQLITE_POWERS = r"""(?imx) ^[ \t]*(?:go\b|/) | \b (?:
     insert | update | delete | into | readfile | writefile | load_extension | edit | fsdir | zipfile | fts3_tokenizer
 ) \b"""
 _SQLITE_FORMATS = "-readonly -header -noheader -column -json -csv -line -list -box -table -markdown -batch"

@@ -43,6 +43,15 @@ WRITE_OUTSIDE = Rule(
     before="cp build/out.tar /tmp/out.tar",
     after="cp build/out.tar /opt/out.tar",
 )
+OTHER_WORK = Rule(
+    "shell.other-work",
+    REVIEW,
+    summary="A file in another checkout, or in a scratch folder such as `~/tmp`, is written.",
+    why="This project's diff does not show it, and its hooks do not check it.",
+    fix=_ASK,
+    before="cp build/out.tar /tmp/out.tar",
+    after="cp build/out.tar ~/tmp/out.tar",
+)
 PRIVILEGE = Rule(
     "shell.privilege",
     BLOCK,
@@ -139,7 +148,7 @@ INDIRECT = Rule(
 OUTSIDE = Rule(
     "shell.outside",
     REVIEW,
-    summary="A path outside the project, or one that only a run would tell, is read, or another checkout is written.",
+    summary="A path outside the project and the temp folder, or one that only a run would tell, is read.",
     why="The task is rarely there, and other projects' files are.",
     fix="Stay inside the project, or ask the user.",
     before="cat docs/hosts",

@@ -48,7 +48,7 @@ def judge_write(access: Access, path: str, place: Place, *, is_private: bool) ->
         return Objection(kinds.EDITS_UNKNOWN_PATH, detail=verb)
     objection = _judge_location(access, path, parts, place)
     if objection and objection.rule is texts.WRITE_OUTSIDE and not is_private:
-        return _in_other_work(access, path, place) or objection
+        objection.milder = _in_other_work(access, path, place)
     return objection
 
 
@@ -71,7 +71,7 @@ def _judge_location(access: Access, path: str, parts: list[str], place: Place) -
 def _in_other_work(access: Access, path: str, place: Place) -> Objection | None:
     from gatepost.rules.shell.other_work import is_other_work
 
-    if not is_other_work(access, path, place) or (place.policy_sets and place.policy_sets(texts.WRITE_OUTSIDE.id)):
+    if not is_other_work(access, path, place):
         return None
     return Objection(kinds.DELETES_UNTRACKED if access.kind == DELETE else kinds.WRITES_OTHER_WORK, place.show(path))
 
