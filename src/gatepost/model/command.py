@@ -27,6 +27,8 @@ class Word(str):
     glob = False
     # The commands whose output is in it.
     sources: tuple[Command, ...] = ()
+    # For a command's own word: the variables in it that the script did not set.
+    variables: Sequence[str] = ()
 
 
 def make_word(text: str, sources: Iterable[Command] = (), *, glob: bool = False) -> Word:

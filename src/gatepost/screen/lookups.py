@@ -46,7 +46,8 @@ class DiskLookups:
         return {os.path.join(folder, name) for name in (listed or "").split("\0")}
 
     def tracked(self, folder: str, paths: Sequence[str]) -> set[str]:
-        return {os.path.join(folder, name) for name in (_git(folder, "ls-files", "-z", "--", *paths) or "").split("\0")}
+        listed = _git(folder, "ls-files", "-z", "--", *paths) or ""
+        return {os.path.join(folder, name) for name in listed.split("\0") if name}
 
     def depends_on(self, folder: str, ecosystem: str, name: str) -> bool:
         """By the last commit's manifests, from the folder up to the root, so that an edit cannot vouch for itself."""
@@ -89,13 +90,14 @@ class DiskLookups:
         # Any other letter marks a file whose changes git has been told not to see.
         if not listed or any(line[0] != "H" for line in listed.splitlines()):
             return False
-        return _git(folder, "--no-optional-locks", "status", "--porcelain", "-uno", "--", *pathspecs) == ""
+        shown = ("-uno", "--ignore-submodules=none")
+        return _git(folder, "--no-optional-locks", "status", "--porcelain", *shown, "--", *pathspecs) == ""
 
     def is_all_committed(self, path: str) -> bool:
         """No file below it is changed, untracked, ignored or in a submodule."""
         if os.path.islink(path) or not os.path.isdir(path):
             return False
-        tracked = self.tracked(path, ["."]) - {f"{path}/"}
+        tracked = self.tracked(path, ["."])
         has_submodule = any(os.path.isdir(each) for each in tracked)
         is_whole = (
             not has_submodule and not os.path.lexists(f"{path}/.git") and _git(path, "ls-files", "--others") == ""
@@ -109,6 +111,24 @@ class DiskLookups:
         if not set(own) <= set((_git(folder, "for-each-ref", "--format=%(refname)", *own) or "").split()):
             return False
         return _git(folder, "rev-list", "-1", *own, "--not", *left_out, "--branches", "--remotes", "--") == ""
+
+    def resets_without_loss(self, folder: str, revision: str) -> bool:
+        """It has every commit of HEAD, nothing is changed, and no file that it adds is in the way."""
+        top = (_git(folder, "rev-parse", "--show-toplevel") or "").removesuffix("\n")
+        commit = (_git(folder, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") or "").strip()
+        if not (top and commit) or _git(top, "merge-base", "--is-ancestor", "HEAD", commit) is None:
+            return False
+        added = _git(top, "diff-tree", "-r", "-z", "--name-only", "--diff-filter=AT", "HEAD", commit)
+        is_clear = added is not None and all(self.is_vacant(f"{top}/{name}") for name in added.split("\0") if name)
+        return is_clear and self.is_unchanged(top, ["."])
+
+    def is_vacant(self, path: str) -> bool:
+        """Nothing is there, and no file stands where one of its folders would."""
+        try:
+            os.lstat(path)
+        except OSError as error:
+            return isinstance(error, FileNotFoundError)
+        return False
 
     def is_new_branch(self, folder: str, branch: str) -> bool:
         # `@{-1}` is the branch that was checked out before.

@@ -256,3 +256,65 @@ def test_with_masking_an_environment_file_may_be_passed_on_or_counted(project):
     reads += ("cp .env a.txt", "cp .env /tmp/", "cut -d= -f2 .env", "cut -d= -f1 --complement .env")
     reads += ("sed 's/=.*/&/' .env", "cat .env | tee /dev/stderr | wc", "cat .env >&2 | wc", "grep -e -c .env")
     assert project.passed(*reads, masks=True) == []
+
+
+def test_with_masking_a_header_may_hold_a_secret_for_a_trusted_host(project):
+    def rules(text, masks=True):
+        place = place_of(Surroundings(str(project.root)), str(project.root))
+        place.trusted_hosts, place.masks_results = ["api.invalid"], masks
+        return {finding.rule for finding in screen_script(text, place)}
+
+    curl = 'curl -s -H "Authorization: Bearer $API_KEY"'
+    uses = ('"127.0.0.1:3100/issues/$TASK_ID" -d "id=$RUN_ID"', "https://api.invalid/me | jq .name", "--url localhost")
+    for rest in uses:
+        assert rules(f"{curl} {rest}") == set()
+        assert "shell.credential" in rules(f"{curl} {rest}", masks=False)
+    leaks = ('"$API_URL/me"', '"localhost:$PORT/"', "http://api.invalid", "https://api.invalid https://other.invalid")
+    leaks += ('"localhost/$API_KEY"', 'localhost -d "$API_KEY"', 'localhost -d -H "$API_KEY"', "localhost/$(cat a)")
+    leaks += ('localhost -H "@$API_KEY"', 'localhost -u "$API_KEY"')
+    options = ("-sL", "--location", "--location-t", "-x localhost:8080", "--resolve api.invalid:443:10.0.0.1", "-v")
+    leaks += tuple(f"{option} https://api.invalid" for option in options)
+    texts = [f"{curl} {rest}" for rest in leaks]
+    texts += [f"{name}=a {curl} localhost" for name in ("HTTPS_PROXY", "CURL_HOME")]
+    texts += ['wget --header "Key: $API_KEY" -O- localhost']
+    assert [text for text in texts if "shell.credential" not in rules(text)] == []
+
+
+def test_dotenv_cli_loads_a_file_as_its_command_does(project):
+    project.write("node_modules/.bin/dotenv-cli")
+    assert project.stopped("npx dotenv-cli -e .env -- npm test", masks=True) == []
+    assert project.passed("npx dotenv-cli -e .env -p A", "npx dotenv-cli -e .env -- sudo id", masks=True) == []
+
+
+def test_a_hard_reset_passes_only_as_a_fast_forward_that_overwrites_nothing(project):
+    project.write("docs/new.md")
+    for step in ("add docs", "commit -m b"):
+        project.git(step)
+    assert project.passed("git reset --hard trunk", "git reset --hard HEAD~1") == []
+    project.git("checkout trunk")
+    reset = "git reset --hard topic"
+    assert project.stopped(reset, f"cd src && git status && {reset}") == []
+    others = ("git reset --hard", "git reset --hard none", f"git fetch && {reset}", f"echo a > src/a.py; {reset}")
+    assert project.passed(*others) == []
+    for name in ("docs", "docs/new.md", "tests/fixture.key"):
+        project.write(name, "mine")
+        assert project.passed(f"cd src && {reset}") == []
+        (project.root / name).unlink()
+
+
+def test_a_file_that_is_not_there_may_be_taken_from_another_revision(project):
+    take = "git checkout trunk --"
+    assert project.stopped(f"{take} new.md src/a.py", "git checkout HEAD -- src") == []
+    assert project.passed(f"{take} .env", f"{take} '*.md'", f"{take} .env/a", f"ls > new.md; {take} new.md") == []
+
+
+def test_an_environment_file_may_be_staged_only_if_git_has_it_already(project):
+    assert project.passed("git add .env", "git add src .env", masks=True) == []
+    project.git("add -f .env")
+    assert project.stopped("git add src .env", "cd src && git add ../.env") == []
+    assert project.passed("git add -p .env", "git diff .env", "git diff add .env", "git add < .env", masks=True) == []
+
+
+def test_an_editor_without_its_history_file_writes_none(project):
+    assert "shell.write-outside" not in project.rules("cd /opt/editor && nvim -i NONE --headless +qa")
+    assert "shell.write-outside" in project.rules("cd /opt/editor && nvim -i history --headless +qa")

@@ -179,7 +179,7 @@ ENTRIES = [
     Entry("gdb lldb expect screen r m4", takes_code=True),
     Entry(
         "tmux",
-        everyday="ls list-sessions list-windows list-panes has-session capture-pane info list-keys show-option*",
+        everyday="ls list-sessions list-windows list-panes has-session capture-pane info list-keys show show-opt*",
         takes_code=True,
     ),
     Entry("bumpversion bump2version bump-my-version", commits=ANY),

@@ -24,7 +24,7 @@ ENTRIES = [
     Entry("flock", wraps={".": Wraps("-w --timeout -E -c --command", own_operands=1, code_options="-c --command")}),
     Entry("xvfb-run", wraps={".": Wraps("-n -s -f -e --server-args")}),
     Entry(
-        "dotenv dotenvx env-cmd",
+        "dotenv dotenv-cli dotenvx env-cmd",
         wraps={".": Wraps("-e -f -v -c --file --env-file"), "run": Wraps("-e -f --file --env-file")},
         env_file_options="-e -f --file",
     ),

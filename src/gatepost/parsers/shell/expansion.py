@@ -53,6 +53,15 @@ class Expander:
         vanishes = words == [""] and any(part.text == "@" and part.kind == "variable" for part in parts)
         return [] if vanishes else words
 
+    def noted_fields(self, parts: Sequence[Part]) -> list[Word]:
+        """The same, each with the variables from outside that the written word names."""
+        before = len(self.outside)
+        words = self.fields(parts)
+        if names := self.outside[before:]:
+            for word in words:
+                word.variables = names
+        return words
+
     def joined(self, parts: Sequence[Part]) -> Word:
         """One word with no splitting, as for an assignment or a heredoc."""
         groups = [self._values(part) for part in self._tilde(parts)]

@@ -97,7 +97,7 @@ class Runner:
                 expander.known = scope.variables
             elif not (assignment and words and words[0] in DECLARATIONS):
                 named = True
-                words += expander.fields(token.parts)
+                words += expander.noted_fields(token.parts)
             elif any(part.kind == "array" for part in token.parts):
                 arrays.update(self._assign(*assignment, expander))
                 words.append(Word(assignment[0].rstrip("+[")))

@@ -41,8 +41,12 @@ def loses_nothing(kind: Kind, command: Command, earlier: Sequence[Command], plac
         return _deletes_merged_branches(call, folder, earlier, lookups)
     if not all(_keeps_state(each, _ONLY_LOOK) for each in earlier):
         return False
+    if call.subcommand == "reset":
+        return _only_moves_forward(call, folder, earlier, lookups)
+    if files := _files_from_revision(call):
+        return _replaces_nothing(files, folder, earlier, lookups)
     if kind is kinds.DISCARDS_WORK:
-        paths = _replaced_files(call, folder, lookups) or _restored_paths(call)
+        paths = _restored_paths(call)
         return bool(paths) and lookups.is_unchanged(folder, paths)
     branches = call.options.values("-B -C --force-create") if kind is kinds.DISCARDS_COMMITS else ()
     return bool(branches) and all(lookups.is_new_branch(folder, branch) for branch in branches)
@@ -61,6 +65,18 @@ def deletes_only_committed(subject: str, command: Command, earlier: Sequence[Com
         and place.lookups().is_all_committed(each.path)
         for each in deleted
     )
+
+
+def stages_tracked_file(subject: str, command: Command, place: Place) -> bool:
+    """`git add` shows nothing. What is added to a file that git has already is for the commit hook to judge."""
+    call = GitCall(command)
+    if not place.lookups or call.subcommand != "add" or call.leading.given or call.options.given:
+        return False
+    named = [each for each in accesses_of(command) if place.show(each.path) == subject]
+    if not named or any(each.names_file and "<" in each.operator for each in command.redirects):
+        return False
+    tracked = place.lookups().tracked(command.folder, [each.path for each in named if is_known(each.path)])
+    return all(each.path in {resolve_path("/", path) for path in tracked} for each in named)
 
 
 def _only_looks(command: Command) -> bool:
@@ -110,16 +126,39 @@ def _restored_paths(call: GitCall) -> Sequence[str]:
     return operands[1:] if call.subcommand == "checkout" and operands[:1] == ["HEAD"] else operands
 
 
-def _replaced_files(call: GitCall, folder: str, lookups: Lookups) -> Sequence[str]:
-    """From another revision. Only single files count: in a folder, that revision may overwrite an untracked one."""
+def _only_moves_forward(call: GitCall, folder: str, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """`git reset --hard origin/main` as a fast-forward. A fetch before it may move that anywhere."""
+    revisions = call.options.operands
+    if len(revisions) != 1 or revisions[0] in ("HEAD", "@") or not all(map(_changes_nothing, earlier)):
+        return False
+    is_plain = all(name in ("--hard", *_QUIET) for name, _ in call.options.given)
+    return is_plain and lookups.resets_without_loss(folder, revisions[0])
+
+
+def _changes_nothing(command: Command) -> bool:
+    return _keeps_state(command, ("status", "diff", "log", "show")) and _only_looks(command)
+
+
+def _replaces_nothing(files: Sequence[str], folder: str, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """Only single files count: in a folder, another revision may overwrite an untracked one."""
+    tracked = lookups.tracked(folder, files)
+    present = [file for file in files if f"{folder}/{file}" in tracked]
+    new = [file for file in files if file not in present]
+    # A pattern names no path of its own, and a folder that is gone from the disk may still be staged.
+    if any(set(file) & set("*?[:\\") or not lookups.is_vacant(f"{folder}/{file}") for file in new):
+        return False
+    if new and (lookups.tracked(folder, new) or not all(map(_changes_nothing, earlier))):
+        return False
+    return not present or lookups.is_unchanged(folder, present)
+
+
+def _files_from_revision(call: GitCall) -> Sequence[str]:
     names, operands = {name for name, _ in call.options.given}, call.options.operands
-    if call.subcommand == "checkout" and not names and call.words[1:2] == ["--"]:
-        files = operands[1:]
-    elif call.subcommand == "restore" and call.options.has("-s --source") and names <= {*_RESTORING, "--source", "-s"}:
-        files = operands
-    else:
-        return ()
-    return files if files and {f"{folder}/{file}" for file in files} <= lookups.tracked(folder, files) else ()
+    if call.subcommand == "checkout" and not names and call.words[1:2] == ["--"] and operands[0] != "HEAD":
+        return operands[1:]
+    if call.subcommand == "restore" and call.options.has("-s --source") and names <= {*_RESTORING, "--source", "-s"}:
+        return operands
+    return ()
 
 
 def _is_lease_on_topic(call: GitCall, folder: str, earlier: Sequence[Command], lookups: Lookups) -> bool:

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from gatepost.rules.shell.place import Place
 
 _ENV_FILE_OPTIONS = ("--env-file", "--envfile", "--env-file-if-exists", "--dotenv", "--env-path")
-_SIGN_IN_OPTIONS = ("-H", "--header", "-u", "--user", "--oauth2-bearer")
 _ADDRESS_OPTIONS = ("-d", "--dbname", "-u", "--uri", "--url")
 # A mask finds a whole value. These print whole lines or none.
 _WHOLE_LINES = ("grep", "egrep", "fgrep", "rg", "sort", "uniq", "head", "tail", "cat", "wc")
@@ -36,7 +35,7 @@ def is_only_use(objection: Objection, command: Command, commands: Sequence[Comma
     if objection.kind is kinds.PRINTS_ALL_VARIABLES:
         return entry_of(program_of(command)).lists_variables and _stays_whole(command, commands)
     if objection.kind is kinds.READS_CREDENTIAL_VARIABLE:
-        return _only_signs_in(command) and _stays_whole(command, commands)
+        return _only_signs_in(command, commands, place)
     if objection.kind is not kinds.READS_PRIVATE_FILE:
         return False
     paths = [resolve_path(command.folder, word) for word in _loaded_files(command, commands, place)]
@@ -46,27 +45,44 @@ def is_only_use(objection: Objection, command: Command, commands: Sequence[Comma
     )
 
 
-def _only_signs_in(command: Command) -> bool:
-    """A variable is handed on under a credential's name, names a database, or is a header for this machine."""
+def _only_signs_in(command: Command, commands: Sequence[Command], place: Place) -> bool:
+    """A variable is handed on under a credential's name, names a database, or is a header for a trusted host."""
     entry = entry_of(program_of(command))
     given = [command.stdin or "", *(each.target for each in command.redirects)]
     if not command.words or command.transparent or not all(map(is_known, given)):
         return False
     if not _keeps_credential_names(command):
         return False
-    before_unknown = [before for before, word in pairwise(command.words) if not is_known(word)]
     if entry.client:
-        from gatepost.rules.shell.network import stays_on_machine
+        from gatepost.rules.shell.network import keeps_headers_to_trusted
 
-        return all(before in _SIGN_IN_OPTIONS for before in before_unknown) and stays_on_machine(command, entry.client)
+        return _has_secrets_only_in_headers(command) and keeps_headers_to_trusted(command, entry.client, place)
+    if not _stays_whole(command, commands):
+        return False
+    before_unknown = [before for before, word in pairwise(command.words) if not is_known(word)]
     if entry.family == DATABASE:
         return all(before in (command.words[0], *_ADDRESS_OPTIONS) for before in before_unknown)
     return not before_unknown and not entry.files and not entry.family and is_everyday(command)
 
 
+def _has_secrets_only_in_headers(command: Command) -> bool:
+    """A command's output among its words could add any option."""
+    if any(word.sources and not is_known(word) for word in command.words):
+        return False
+    given = Options(command.arguments, entry_of(command.name).valued)
+    # In any other form, curl may repeat the value in an error or a prompt.
+    signing_in = [word for word in given.values("-H --header -u --user") if ":" in word and word[0] != "@"]
+    signing_in += given.values("--oauth2-bearer")
+    others = [word for word in command.words if not any(word is each for each in signing_in)]
+    return not any(_holds_secret(name) for word in others for name in word.variables)
+
+
 def _keeps_credential_names(command: Command) -> bool:
-    renamed = [name for name, value in command.assignments.items() if not is_known(value)]
-    return all(is_credential_name(name) or name in HOLD_PASSWORDS for name in renamed)
+    return all(_holds_secret(name) for name, value in command.assignments.items() if not is_known(value))
+
+
+def _holds_secret(name: str) -> bool:
+    return is_credential_name(name) or name in HOLD_PASSWORDS
 
 
 def _loaded_files(command: Command, commands: Sequence[Command], place: Place) -> Sequence[str]:

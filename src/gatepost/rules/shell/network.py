@@ -10,7 +10,7 @@ from gatepost.model.command import READ, WRITE, Command, Word, is_known
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.parsers.urls import Url, parse_url
-from gatepost.rules.remote.trusted_hosts import is_loopback, is_trusted
+from gatepost.rules.remote.trusted_hosts import is_listed, is_loopback, is_trusted
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.place import Place
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from gatepost.model.command import Use
 
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+# The last three move `.curlrc`.
+_STEER_CURL = (*_PROXY_VARIABLES, "curl_home", "xdg_config_home", "home")
+_CURL_DETOURS = "-L --location-trusted --follow --alt-svc --proxy1.0 --socks4a --libcurl"
 
 
 class Request:
@@ -88,14 +91,28 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
                 yield objection
 
 
-def stays_on_machine(command: Command, client: Client) -> bool:
+def keeps_headers_to_trusted(command: Command, client: Client, place: Place) -> bool:
+    """Its headers go only to this machine or to a host that policy names, and are not printed.
+
+    Only curl is known to follow no redirect unless it is told to.
+    """
     request = Request(command, client)
-    if request.options.has(f"{client.hides_host} {client.saves} -L --location --location-trusted"):
+    options = request.options
+    if request.program != "curl" or any(name.lower() in _STEER_CURL for name in command.environment):
         return False
-    if any(name.lower() in _PROXY_VARIABLES for name in command.environment):
+    steering = f"{client.hides_host} {client.hosts} {client.saves} {client.shows_headers} {_CURL_DETOURS}".split()
+    if any(name != "--url" and (options.has(name) or options.abbreviates(name, 4)) for name in steering):
         return False
-    urls = [parse_url(address if "://" in address else "http://" + address) for address in request.addresses]
-    return bool(urls) and all(url and is_loopback(url.host) for url in urls)
+    return bool(request.addresses) and all(_is_own_server(address, place) for address in request.addresses)
+
+
+def _is_own_server(address: str, place: Place) -> bool:
+    address = address if "://" in address else "http://" + address
+    url = parse_url(address)
+    if not url or not is_known(address.partition("://")[2].partition("/")[0]):
+        return False
+    is_named = url.scheme == "https" and ".." not in address and is_listed(url, place.trusted_hosts)
+    return is_named or is_loopback(url.host)
 
 
 def _deletes_in_service(request: Request) -> bool:

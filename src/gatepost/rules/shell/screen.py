@@ -98,6 +98,10 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
     commands = script.commands
     if len(commands) > _MAX_LOOKED_UP:
         return False
+    if command.name == "git" and objection.kind is kinds.READS_PRIVATE_FILE and "add" in command.arguments:
+        from gatepost.rules.shell.git_losses import stages_tracked_file
+
+        return stages_tracked_file(objection.subject, command, place)
     if place.masks_results and objection.rule is book.CREDENTIAL:
         from gatepost.rules.shell.masking import is_only_use
 
