@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from gatepost.agents.protocol import parse_payload
+from gatepost.agents.setup import AgentSetup, command_of, handlers_of
 from gatepost.known.agents import GUARDED
 from gatepost.launch import launch_command
 from tests.support.guard import Answer, guard, recorded, shell, shell_payload, tool
@@ -78,10 +80,28 @@ def test_a_stuck_pattern_withholds_a_result(tmp_path):
     assert done.returncode == 0 and "withheld" in done.stdout and "0.5 seconds" in done.stdout
 
 
-def test_a_stuck_pattern_fails_a_calls_hook(tmp_path):
+def test_a_stuck_pattern_does_not_starve_an_answer_that_is_under_way(tmp_path):
+    """The thread starts to answer, and the alarm comes while it waits."""
+    argv = with_stuck_pattern(
+        "results:answer_result",
+        "import time, signal",
+        "stuck, refuse, start = m.answer_result, g._refuse, signal.setitimer",
+        "m.answer_result = lambda *_: (time.sleep(0.4), stuck())",
+        "g._refuse = lambda *given: (time.sleep(0.5), refuse(*given))[1]",
+        "signal.setitimer = lambda kind, _: start(kind, 0.6)",
+        "g.DEADLINE_SECONDS, d._LAST_RESORT_SECONDS = 0.2, 8",
+    )
+    done = run(*argv, "claude", input=json.dumps(recorded("claude", tmp_path)[-1]))
+    assert done.returncode == 0 and "withheld" in done.stdout
+
+
+@pytest.mark.parametrize("agent", GUARDED)
+def test_a_stuck_pattern_stops_the_call_through_each_agents_hook(agent, tmp_path):
     argv = with_stuck_pattern("decision:decide", "d._LAST_RESORT_SECONDS = 0.2")
-    done = run(*argv, "claude", input=json.dumps(shell_payload("claude", tmp_path, "ls")))
-    assert done.returncode != 0 and "Timeout" in done.stderr
+    setup = AgentSetup(agent)
+    (handler,) = handlers_of(setup.hooks(shlex.join(argv[:-2]))[setup.protocol.before_event])
+    done = run("sh", "-c", command_of(handler), input=json.dumps(shell_payload(agent, tmp_path, "ls")))
+    assert done.returncode == 2 and "Timeout" in done.stderr
 
 
 def test_a_broken_policy(repo):

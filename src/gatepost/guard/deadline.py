@@ -37,9 +37,9 @@ class Deadline:
         return self
 
     def __exit__(self, *_: object) -> None:
+        Deadline.end = None
         self._answering.acquire()
         faulthandler.cancel_dump_traceback_later()
-        Deadline.end = None
 
     def interrupt_patterns(self) -> None:
         """A running pattern gives no thread a turn, and a result is withheld only by an answer."""
@@ -53,5 +53,7 @@ class Deadline:
         self._expire()
 
     def _expire(self, *_: object) -> None:
-        if self._answering.acquire(blocking=False):
+        if Deadline.end:
+            # If the thread is answering, the alarm waits here. Back in the pattern it would starve that answer.
+            self._answering.acquire()
             self._give_up()
