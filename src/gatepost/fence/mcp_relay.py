@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _SOURCE = "an MCP server"
 # These say that the request itself was not understood, and clients act on their words.
 _PROTOCOL_ERRORS = (-32700, -32600, -32601)
+_CONTENT_KEYS = ("content", "contents", "structuredContent")
 
 
 def relay(argv: Sequence[str], environment: Mapping[str, str], *, fences_all: bool) -> int:
@@ -49,25 +50,33 @@ def relay(argv: Sequence[str], environment: Mapping[str, str], *, fences_all: bo
 
 def revised(line: bytes, *, fences_all: bool) -> bytes:
     try:
-        message = json.loads(line)
+        # A client may read a line that is not quite UTF-8.
+        sent = json.loads(line.decode("utf-8-sig", "replace"))
     except ValueError:
         return line
-    if not isinstance(message, dict) or "jsonrpc" not in message:
-        return line
+    changed = [_revise(message, fences_all) for message in (sent if isinstance(sent, list) else [sent])]
+    return json.dumps(sent).encode() if any(changed) else line
+
+
+def _revise(message: object, fences_all: bool) -> bool:
+    """False for a message that is left as it is."""
+    if not isinstance(message, dict):
+        return False
     result, error = message.get("result"), message.get("error")
-    if isinstance(error, dict) and isinstance(error.get("message"), str) and error.get("code") not in _PROTOCOL_ERRORS:
+    if isinstance(error, dict):
         message["error"] = _masked(error)
-        _fence(message["error"], "message")
-    elif isinstance(result, dict) and (fences_all or result.get("isError") or has_media(result)):
-        blocks = result.get("content", result.get("contents"))
-        if not isinstance(blocks, list):
-            return line
-        message["result"] = result = _masked(result)
-        for block in result.get("content", result.get("contents")):
-            _fence(block.get("resource", block) if isinstance(block, dict) else None, "text")
-    else:
-        return line
-    return json.dumps(message).encode()
+        if error.get("code") not in _PROTOCOL_ERRORS:
+            _fence(message["error"], "message")
+        return True
+    if not isinstance(result, dict) or result.keys().isdisjoint(_CONTENT_KEYS):
+        return False
+    if not (fences_all or result.get("isError") or has_media(result)):
+        return False
+    message["result"] = result = _masked(result)
+    blocks = result.get("content", result.get("contents"))
+    for block in blocks if isinstance(blocks, list) else ():
+        _fence(block.get("resource", block) if isinstance(block, dict) else None, "text")
+    return True
 
 
 def _masked(value: object) -> Any:
