@@ -65,3 +65,19 @@ def test_a_large_or_distant_state_counts_once_a_call_reaches_it(name, tmp_path):
 def test_what_terraform_prints_of_a_large_state(tmp_path):
     (tmp_path / "terraform.tfstate").write_text(state({"padding": "x" * 300_000, "password": "hunter22"}))
     assert Masker([str(tmp_path)], "terraform output -raw db").mask("hunter22") == MASK
+
+
+def test_settings_that_are_kept_among_secrets_stay_readable_elsewhere(tmp_path):
+    machine = f"ami-0{noise(16, HEX)}"
+    files = {
+        "terraform.tfstate": state({"authorization": "AWS_IAM", "data": {"x": "production"}}, BY_PATH),
+        "prod.tfvars": f'ami = "{machine}"',
+        "secrets/OWNERS": "platform-team",
+        "secrets/smtp_from": "ops@example.com",
+        "secrets/smtp": SECRET,
+    }
+    (tmp_path / "secrets").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    ordinary = f"production AWS_IAM {machine} platform-team ops@example.com"
+    assert Masker([str(tmp_path)]).mask(f"{ordinary} {SECRET}") == f"{ordinary} {MASK}"

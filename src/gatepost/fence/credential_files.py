@@ -26,6 +26,8 @@ _OTHERS_FOLDERS = frozenset(
     ("node_modules", "venv", "vendor", "target", "dist", "build", "__pycache__", "site-packages")
 )
 _ABOUT_THE_FOLDER = ("readme", "license", "makefile", "dockerfile", ".git")
+# In a secrets folder, a name that ends in one of these is a setting's, or a source folder's own file.
+_NO_SECRETS = ("owners", "codeowners", "build", "environment", "stage", "port", "from", "sender")
 _MOST_FOLDERS = 60
 _MOST_FOLDERS_SEARCHED = 20_000
 _LARGEST_FILE = 256 << 10
@@ -53,7 +55,8 @@ def _is_for_one_secret(path: str) -> bool:
     stem = name.removesuffix(".txt")
     if "." in stem[1:] or not _is_for_secrets(f"{above.rpartition('/')[2]}/{name}"):
         return False
-    return not names_no_secret(stem) and not stem.startswith(_ABOUT_THE_FOLDER)
+    last_word = stem.replace("-", "_").rpartition("_")[2]
+    return not (names_no_secret(stem) or stem.startswith(_ABOUT_THE_FOLDER) or last_word in _NO_SECRETS)
 
 
 def entries_of(path: str, *, whole: bool) -> list[tuple[str, str]]:

@@ -38,6 +38,16 @@ _LABELS = frozenset(
 # From a name to its value, as a listing of variables or a search of a settings file shows it.
 _ASSIGNMENTS = ("=", '="', "='", ": ", ': "', ' = "', '": "', '":"')
 _SWITCHES = ("true", "false", "yes", "no", "on", "off", "none", "null", "0", "1")
+# Stores of secrets hold settings too, and Terraform marks every value of some resources as sensitive.
+_SETTINGS = frozenset(
+    (
+        *("production", "staging", "sandbox", "preview", "release", "enabled", "disabled", "required", "optional"),
+        *("warning", "verbose", "standard", "custom", "public", "private", "internal", "database", "localhost"),
+        *("aws_iam", "cognito_user_pools", "kube-system"),
+    )
+)
+# As in `ami-...` or `subnet-...`.
+_AWS_RESOURCE = r"[a-z]+-0[0-9a-f]{16}"
 _SHORTEST_ALONE = 6
 _SHORTEST_RANDOM = 8
 _SHORTEST_KEY_LINE = 16
@@ -107,7 +117,7 @@ def secret_values(entries: Iterable[tuple[str, str]], ordinary: Iterable[str] = 
 
 
 def _may_be_any_word(value: str) -> bool:
-    return len(value) < _SHORTEST_ALONE or (value.isalpha() and is_placeholder(value))
+    return len(value) < _SHORTEST_ALONE or value.lower() in _SETTINGS or (value.isalpha() and is_placeholder(value))
 
 
 def _passwords_in(address: str) -> Iterator[tuple[list[str], str]]:
@@ -127,6 +137,8 @@ def _is_secret_name(name: str) -> bool:
 def _is_generated(name: str, value: str) -> bool:
     """False for a host, a path, a version or a model's name, and for what a web page is given anyway."""
     if "public" in name.lower() or (value.startswith("/") and not looks_random(value.rpartition("/")[2])):
+        return False
+    if re.fullmatch(_AWS_RESOURCE, value):
         return False
     if _LABELS.intersection(split_words(name)[-1:]):
         return _has_random_run(value)
