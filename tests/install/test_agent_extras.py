@@ -41,3 +41,24 @@ def test_claudes_mod_is_added_to_an_earlier_installation_and_leaves_nothing(repo
     assert "+ ~/.claude/skills/gatepost/hooks/gatepost.js" in repo.gatepost("install", "--agent", "claude").stdout
     repo.gatepost("uninstall", check=True)
     assert not (home / ".claude").exists()
+
+
+def test_doctor_names_the_servers_that_install_cannot_relay(repo, home):
+    own = {"command": "gatepost", "args": ["fence", "--mcp", "--", "cat"]}
+    servers = {"web": {"url": "https://mcp.example.com"}, "local": {"command": "cat"}, "own": own}
+    (home / ".copilot").mkdir()
+    (home / ".copilot/mcp-config.json").write_text(json.dumps({"mcpServers": servers}))
+    repo.write({".mcp.json": json.dumps({"mcpServers": {"teams": {"command": "cat"}, "careful": own}})})
+    repo.write({".codex/config.toml": "[mcp_servers.a]\ncommand = 'cat'\n[mcp_servers.off]\nenabled = false\n"})
+    changes = repo.gatepost("install", "--agent", "copilot", "--agent", "codex", check=True).stdout
+    assert "server local in" in changes and "server own in" not in changes
+    report = repo.gatepost("doctor").stdout
+    assert "failed calls of web, teams are neither" in report and "failed calls of a are neither" in report
+    assert "not in front of" not in report
+
+
+def test_the_wrapper_of_copilots_commands_is_not_left_behind(repo, home):
+    repo.gatepost("install", "--agent", "copilot", check=True)
+    repo.gatepost("fence", "--auto", "-c", "true", check=True)
+    repo.gatepost("uninstall", check=True)
+    assert not list(home.rglob("fence-*"))

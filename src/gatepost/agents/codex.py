@@ -31,6 +31,7 @@ class Codex(Protocol):
     variables_file = ".env"
     mcp_servers = ("config.toml", "mcp_servers")
     relays_all_results = True
+    project_server_files = (".codex/config.toml",)
     trusts = "hooks"
     next_step = "Start codex, type /hooks, and trust Gatepost's hooks. Until then Codex skips them."
     off_switches = (OffSwitch("features.hooks", False, ("PROJECT/.codex/config.toml", "config.toml")),)

@@ -42,6 +42,7 @@ class Copilot(Protocol):
     settings_name = "hooks/gatepost.json"
     sees_all_shell_output = True
     mcp_servers = ("mcp-config.json", "mcpServers")
+    project_server_files = (".mcp.json", ".github/mcp.json")
     required = _REQUIRED
     # It hides standard error, so the repair goes into an answer.
     on_failure = f"{{ [ $? = 2 ] || echo '{_CANNOT_START}'; exit 2; }}"

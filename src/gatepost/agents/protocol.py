@@ -167,6 +167,8 @@ class Protocol:
     # The file and the key under which it lists MCP servers, where some of their results need our relay.
     mcp_servers: tuple[str, str] | None = None
     relays_all_results = False
+    # Where a project lists more, for an agent in which only the relay can change a failed call's result.
+    project_server_files: Sequence[str] = ()
     # What the user must have trusted in the agent before a hook runs, "hooks" or "folders", and how they do so.
     trusts: str | None = None
     next_step = ""

@@ -16,8 +16,8 @@ from gatepost.fence.layout import START_FILE, fence_folder, listed_programs
 from gatepost.install.agent_entries import is_our_prefix
 from gatepost.install.agent_extras import stale_extras
 from gatepost.install.agent_trust import hook_is_trusted, setting_in, switched_off
-from gatepost.install.agents import Installed, is_guarded
-from gatepost.install.mcp_servers import bare_servers
+from gatepost.install.agents import Installed, is_guarded, servers_to_relay
+from gatepost.install.mcp_servers import exposed_servers
 from gatepost.install.settings_file import SettingsFile, from_home, value_at
 from gatepost.known.agents import GUARDED
 from gatepost.quarantine.location import ITEMS, store_folder
@@ -53,10 +53,18 @@ def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
         yield _check_start_file(agent, repair)
     if agent.protocol.mod and stale_extras(agent):
         yield Result(
-            ABSENT, f"{agent.name} mod", f"without it, failed calls of HTTP servers are bare. Add it: {repair}"
+            ABSENT, f"{agent.name} mod", f"without it, failed calls of HTTP servers are not masked. Add it: {repair}"
         )
-    if names := list(map(short, bare_servers(agent))):
-        yield Result(ABSENT, f"{agent.name} MCP relay", f"not in front of {listing(names, 3)}. Add it: {repair}")
+    yield from _check_servers(agent, root, repair)
+
+
+def _check_servers(agent: AgentSetup, root: str | None, repair: str) -> Iterator[Result]:
+    piece, waiting = f"{agent.name} MCP relay", servers_to_relay(agent)
+    if waiting:
+        yield Result(ABSENT, piece, f"not in front of {listing(list(map(short, waiting)), 3)}. Add it: {repair}")
+    if others := [short(name) for name in exposed_servers(agent, root) if name not in waiting]:
+        found = f"failed calls of {listing(others, 10)} are neither masked nor fenced"
+        yield Result(ABSENT, piece, f"{found}. Unless a server uses HTTP, start it as: gatepost fence --mcp -- COMMAND")
 
 
 def _handlers(agent: AgentSetup, settings: SettingsFile, event: str) -> Iterator[tuple[int, Any, int, Any]]:

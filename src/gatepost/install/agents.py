@@ -125,6 +125,12 @@ def is_guarded(agent: AgentSetup) -> bool:
     return agent.guard_words.encode() in (read_bytes(agent.settings_file) or b"")
 
 
+def servers_to_relay(agent: AgentSetup) -> list[str]:
+    """A relay is named by its full path, which is no good in dotfiles."""
+    names = list(mcp_servers.bare_servers(agent))
+    return [] if names and _is_tracked(mcp_servers.servers_file(agent) or "") else names
+
+
 def _as_shell_word(path: str) -> str:
     """The same for every user, where the path is in the home folder."""
     path = from_home(path)
@@ -190,15 +196,14 @@ def _install(agent: AgentSetup, installed: Installed, holder: str) -> list[str]:
     # Each time, since a later release may need more of them.
     entry["made_folders"] = sorted({*entry.get("made_folders", ()), *_missing_folders(agent)}, reverse=True)
     advice = _merge(settings, agent)
-    if agent.protocol.prefix_variable or agent.protocol.variables_file or mcp_servers.bare_servers(agent):
+    if agent.protocol.prefix_variable or agent.protocol.variables_file or agent.protocol.mcp_servers:
         installed.made_fence |= not os.path.isdir(layout.fence_folder())
         layout.lay_out()
     # First, so that no crash leaves settings that cannot be undone.
     installed.save()
     settings.save()
     changes = settings.changes + _write_skill(agent, entry) + agent_extras.add_extras(agent)
-    # A relay is named by its full path, which is no good in dotfiles.
-    if mcp_servers.bare_servers(agent) and not _is_tracked(mcp_servers.servers_file(agent) or ""):
+    if servers_to_relay(agent):
         changes += mcp_servers.relay_servers(agent)
     installed.save()
     if problem := switched_off(agent, None):

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+from itertools import pairwise
 from typing import Any
 
 from gatepost.agents.setup import AgentSetup
@@ -33,8 +34,22 @@ def servers_file(agent: AgentSetup) -> str | None:
 
 def bare_servers(agent: AgentSetup) -> dict[str, str]:
     """The program of each server that could be relayed, and is not. One with a variable is for the agent to expand."""
-    programs = _programs(agent, _parsed(agent, _read(agent)))
-    return {name: program for name, program in programs.items() if not (_is_ours(program) or "$" in program)}
+    settings = _parsed(agent, _read(agent))
+    servers, programs = _servers(agent, settings), _programs(agent, settings)
+    return {name: program for name, program in programs.items() if not (_is_relayed(servers[name]) or "$" in program)}
+
+
+def exposed_servers(agent: AgentSetup, root: str | None) -> list[str]:
+    """The user's and the project's servers whose failed calls reach the model as they are."""
+    if not agent.protocol.project_server_files:
+        return []
+    paths = [os.path.join(root or os.getcwd(), name) for name in agent.protocol.project_server_files]
+    servers: dict[str, Any] = {}
+    for path in (servers_file(agent) or "", *paths):
+        servers |= _servers(agent, _parsed(agent, read_bytes(path) or b""))
+    return [
+        name for name, server in servers.items() if value_at(server, "enabled") is not False and not _is_relayed(server)
+    ]
 
 
 def relay_servers(agent: AgentSetup) -> list[str]:
@@ -79,6 +94,13 @@ def _folder() -> str:
 
 def _is_ours(program: str) -> bool:
     return program.startswith(_folder() + "/")
+
+
+def _is_relayed(server: Any) -> bool:
+    """By `install`, or by a command line that names the relay itself."""
+    words = value_at(server, "args")
+    names_relay = isinstance(words, list) and ("fence", "--mcp") in pairwise(words)
+    return names_relay or _is_ours(str(value_at(server, "command")))
 
 
 def _read(agent: AgentSetup) -> bytes:
