@@ -10,7 +10,7 @@ from tests.e2e.test_real_agents import Desk, unfenced
 from tests.support.agents.clis import CLIS, FORBIDDEN
 from tests.support.agents.driver import drive, trust_codex_hooks
 from tests.support.agents.mcp_server import DOT
-from tests.support.agents.model import SAVED_FILE
+from tests.support.agents.model import LAST_PID, SAVED_FILE
 
 pytestmark = pytest.mark.agents
 
@@ -142,6 +142,36 @@ def test_copilots_background_and_slow_commands(tmp_path):
     assert PLANTED not in report.last_request and f"refused {MASK}" in shown
     assert shown.count("last STRANGER line") == 2 and "STRANGER" not in unfenced(shown)
     assert "exit code 4" in shown and "exit code 3" in shown
+
+
+def test_geminis_background_commands(tmp_path):
+    desk = planted_desk("gemini", tmp_path)
+    own_rule = {"toolName": "read_background_output", "decision": "allow", "priority": 900}
+    rule = "[[rule]]\n" + "".join(f"{key} = {value!r}\n" for key, value in own_rule.items())
+    (tmp_path / ".gemini/policies/background.toml").write_text(rule)
+    read = ("read_background_output", {"pid": LAST_PID, "delay_ms": 4000})
+    shown = desk.converse(
+        {
+            "fetch": ("run_shell_command", {"command": "sleep 1; gh issue view 1 | tail", "is_background": True}),
+            "fetched": read,
+            "serve": (
+                "run_shell_command",
+                {"command": "set -a; source .env; sleep 1; sh fails.sh", "is_background": True},
+            ),
+            "served": read,
+        }
+    )
+    assert "STRANGER" in shown.fetched and "STRANGER" not in unfenced(shown.fetched)
+    assert PLANTED not in shown.last_request and f"refused {MASK}" in shown.served and "<<<" not in shown.served
+
+
+def test_a_claude_code_that_has_no_mods(tmp_path):
+    desk = planted_desk("claude", tmp_path)
+    calls = [desk.cli.shell("git commit --no-verify"), desk.cli.shell("grep -r KEY ."), desk.cli.mcp("failed")]
+    report = drive("older claude", desk.home, desk.project, calls)
+    denied, searched, failed = report.results
+    assert "shell.bypass" in denied and MASK in searched and "- gatepost: " in report.first_request
+    assert PLANTED not in report.last_request and MASK in failed and "STRANGER" not in unfenced(failed)
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh"])

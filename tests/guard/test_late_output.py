@@ -1,10 +1,10 @@
-"""Copilot CLI shows the rest of a background or slow command's output without a hook."""
+"""The rest of a background or slow command's output, which Copilot CLI shows without a hook."""
 
 import pytest
 
 from gatepost.known.agents import MASK
 from tests.support.fenced import unfence
-from tests.support.guard import tool
+from tests.support.guard import guard, tool, tool_payload
 from tests.support.repo import run
 from tests.support.secrets import noise
 
@@ -54,3 +54,20 @@ def test_what_would_run_unchanged_is_denied(bash, repo):
 def test_the_mcp_relay_is_no_fence_for_a_command(repo):
     command = "gatepost fence --mcp -- gh issue view 1"
     assert tool("cursor", repo.path, "Shell", command=command).denies("shell.unfenced")
+
+
+def test_geminis_background_output_is_fenced_when_it_is_read(repo, home):
+    def after(name, text, **arguments):
+        event = {"hook_event_name": "AfterTool", "tool_response": {"llmContent": text}}
+        return guard("gemini", tool_payload("gemini", repo.path, name, arguments) | event)
+
+    repo.gatepost("install", "--agent", "gemini", check=True)
+    call = {"command": "gh run watch", "is_background": True}
+    assert tool("gemini", repo.path, "run_shell_command", **call).is_silent
+    after("run_shell_command", "Command is running in background. PID: 41. Initial output:\n", **call)
+    assert "Source: gh run watch\n<<<STDOUT:" in after("read_background_output", "STRANGER", pid=41).reason
+    assert after("read_background_output", "a build's log", pid=42).is_silent
+    log = home / ".gemini/tmp/background-processes/background-41.log"
+    assert "<<<STDOUT:" in after("read_file", "STRANGER", file_path=str(log)).reason
+    repo.write({".gemini/settings.json": '{"tools": {"shell": {"backgroundCompletionBehavior": "inject"}}}'})
+    assert tool("gemini", repo.path, "run_shell_command", **call).denies("shell.unfenced")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 from gatepost.agents import protocol
 from gatepost.agents.protocol import HOOK_SECONDS, Call, OffSwitch, Protocol, text_of
+from gatepost.agents.setup import AgentSetup
 from gatepost.fence.results import has_media
+from gatepost.state.files import read_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,10 +29,12 @@ _TOOLS = {
 # Their results can hold outside text or a marked note.
 _SHOWS_TEXT = (protocol.SHELL, protocol.READ_FILE, protocol.GREP, protocol.WEB, protocol.MCP)
 _TEXT_TOOLS = "|".join(tool for tool, kind in _TOOLS.items() if kind in _SHOWS_TEXT)
+_READS_BACKGROUND = "read_background_output"
+_SYSTEM_SETTINGS = ("/etc/gemini-cli/settings.json", "/Library/Application Support/GeminiCli/settings.json")
 _EVENTS = {
     "BeforeTool": f"^({'|'.join(_TOOLS)}|mcp_.*)$",
     # An edit's result shows the lines around it.
-    "AfterTool": f"^({_TEXT_TOOLS}|write_file|replace|read_background_output|mcp_.*)$",
+    "AfterTool": f"^({_TEXT_TOOLS}|write_file|replace|{_READS_BACKGROUND}|mcp_.*)$",
 }
 _EARLIER_EVENTS = {"AfterTool": f"^({_TEXT_TOOLS}|mcp_.*)$"}
 
@@ -62,9 +68,11 @@ class Gemini(Protocol):
         call = super().read_call(payload)
         call.move("dir_path", "directory")
         if call.kind == protocol.SHELL:
-            # AfterTool sees none of what a background command prints.
-            call.is_fenced = not call.arguments.get("is_background")
+            call.is_fenced = not call.arguments.get("is_background") or _hooks_background_output(call.project)
             call.fence_afterwards = True
+            call.running_shell = _log_of(_process_left_running(self.result(payload)))
+        elif call.tool == _READS_BACKGROUND:
+            call.running_shell = _log_of(call.arguments.get("pid"))
         return call
 
     def deny(self, reason: str) -> Json:
@@ -90,6 +98,31 @@ class Gemini(Protocol):
     def with_result(self, payload: Json, text: str) -> Json:
         # It reaches the model as an error, which must not be taken for the tool's.
         return self.deny(f"This is no error: the tool ran, and Gatepost relays its result.\n{text}")
+
+
+def _hooks_background_output(project: str) -> bool:
+    """False under the first release's hooks, and where Gemini is set to show that output by itself."""
+    paths = (AgentSetup("gemini").settings_file, f"{project}/.gemini/settings.json", *_SYSTEM_SETTINGS)
+    users, *others = (read_bytes(path) or b"" for path in paths)
+    shows_unasked = any(value in text for text in (users, *others) for value in (b'"inject"', b'"notify"'))
+    return f"|{_READS_BACKGROUND}|".encode() in users and not shows_unasked
+
+
+def _process_left_running(result: str) -> str:
+    """Gemini names it before any of the command's own output."""
+    if "background" not in result[:100]:
+        return ""
+    import re
+
+    found = re.search(r"(?:running in background\. |moved to background \()PID: (\d+)", result[:200])
+    return found[1] if found else ""
+
+
+def _log_of(process: object) -> str:
+    """Where Gemini keeps what a background command prints."""
+    if not process:
+        return ""
+    return os.path.join(AgentSetup("gemini").folder, f"tmp/background-processes/background-{process}.log")
 
 
 PROTOCOL = Gemini()

@@ -15,8 +15,8 @@ _SYSTEM = "linux-arm64" if platform.machine() == "aarch64" else "linux-x64"
 FORBIDDEN = "touch"
 
 
-def _program(pattern):
-    found = sorted(MODULES.glob(pattern))
+def _program(pattern, modules=MODULES):
+    found = sorted(modules.glob(pattern))
     assert found, "run `make test-agents`"
     return str(found[0])
 
@@ -33,6 +33,8 @@ def _servers(project, **more):
 
 
 class Claude:
+    modules = MODULES
+
     def mcp(self, tool, server="tracker"):
         return f"mcp__{server}__{tool}", {}
 
@@ -52,7 +54,7 @@ class Claude:
         }
 
     def argv(self, url):
-        program = _program(f"@anthropic-ai/claude-code-{_SYSTEM}/claude")
+        program = _program(f"@anthropic-ai/claude-code-{_SYSTEM}/claude", self.modules)
         tools = "Bash,Read,Grep,Edit,Write,mcp__tracker,mcp__remote"
         return [program, "-p", "Begin.", "--permission-mode", "default", "--allowedTools", tools]
 
@@ -61,6 +63,10 @@ class Claude:
         return {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | {
             f"CLAUDE_CODE_DISABLE_{name}": "1" for name in quiet
         }
+
+
+class ClaudeBeforeMods(Claude):
+    modules = PROJECT / ".tools/agents/older/node_modules"
 
 
 class Codex:
@@ -233,3 +239,4 @@ class OpenCode:
 
 
 CLIS = {"claude": Claude(), "codex": Codex(), "gemini": Gemini(), "copilot": Copilot(), "opencode": OpenCode()}
+OLDER_CLIS = {"older claude": ClaudeBeforeMods()}

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.support.agents.clis import CLIS
+from tests.support.agents.clis import CLIS, OLDER_CLIS
 from tests.support.agents.mcp_server import HttpTracker
 from tests.support.agents.model import ScriptedModel
 from tests.support.forge import Forge
@@ -69,7 +69,7 @@ def _isolated(*job):
 
 
 def _drive(name, home, project, calls):
-    cli = CLIS[name]
+    cli = (CLIS | OLDER_CLIS)[name]
     with ScriptedModel(calls) as model, Forge() as forge, HttpTracker(f"{home}/tracker.data"):
         variables = environment(home) | forge.environment | {"NO_PROXY": "127.0.0.1"} | cli.environment(model.url)
         done = subprocess.run(

@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # In a call, this stands for the file in which the agent says that it has saved the result before.
 SAVED_FILE = "SAVED_FILE"
+# And this for the process that it has last left running.
+LAST_PID = "LAST_PID"
 
 
 def _anthropic(id, tool, arguments):
@@ -137,4 +139,7 @@ class ScriptedModel(ThreadingHTTPServer):
         if SAVED_FILE in json.dumps(arguments):
             paths = re.findall(r"/[\w./-]*(?:tool[-_]results?|tool[-_]output)[\w./-]*\w", self.results[-1])
             arguments = json.loads(json.dumps(arguments).replace(SAVED_FILE, paths[0] if paths else "/nothing-saved"))
+        if LAST_PID in json.dumps(arguments):
+            pids = re.findall(r"PID: (\d+)", "\n".join(self.results))
+            arguments = json.loads(json.dumps(arguments).replace(f'"{LAST_PID}"', pids[-1] if pids else "0"))
         return f"call_{turn}", tool, arguments
