@@ -34,6 +34,8 @@ _REPAIRS = (
     ("config", "Correct that git config file."),
 )
 _CHUNK = 1 << 16
+# The fcntl module lacks the name where Python was built on old headers, as conda's is.
+_F_SETPIPE_SZ = 1031
 _WIDE_PIPE = 1 << 20
 
 
@@ -120,7 +122,7 @@ class GitProcess:
             import fcntl
 
             try:
-                fcntl.fcntl(self.stdout, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
+                fcntl.fcntl(self.stdout, _F_SETPIPE_SZ, _WIDE_PIPE)
             except OSError:
                 pass
 
