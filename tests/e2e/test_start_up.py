@@ -80,7 +80,7 @@ def test_the_wrapper(repo, home):
     repo.gatepost("fence", "--setup", check=True)
     folder = home / ".local/state/gatepost/fence"
     imported = imports_of(repo, "fence", "--from", "shell", "--", folder, "", "-c", "echo hello")
-    assert "gatepost.rules.credential.secrets.finder" in imported and not imported & (SLOW | {SHELL_PARSER})
+    assert "gatepost.fence.masking" in imported and not imported & (SLOW | {SHELL_PARSER})
 
 
 def test_a_read_only_installation_keeps_its_bytecode_in_the_state_folder(home, monkeypatch):
