@@ -118,6 +118,8 @@ class Command:
         self.code: Word | None = None
         # The shell script that it runs.
         self.script: Word | None = None
+        # In a loop or in the background, this many of the script's commands may have run before it.
+        self.overtaken_until = 0
 
     @property
     def arguments(self) -> list[Word]:

@@ -231,6 +231,13 @@ def test_a_folder_that_is_all_committed_may_be_deleted(project):
     assert project.passed("rm -rf src", "rm -rf tests") == []
 
 
+@pytest.mark.parametrize("loss", ["rm -rf src", "git restore src"])
+def test_what_stands_later_may_run_first(project, loss):
+    late = ("while test -e a; do {}; mv a src; done", "for a in *; do {}; mv a src; done", "({}) & mv a src")
+    assert project.passed(*(each.format(loss) for each in (*late, "trap '{}' EXIT; mv a src"))) == []
+    assert project.stopped(f"{loss}; mv a src", f"for a in 1; do {loss}; done; mv a src") == []
+
+
 def test_a_branch_may_be_deleted_if_another_has_its_commits(project):
     for step in ("commit --allow-empty -m b", "branch copy", "checkout -b ahead", "commit --allow-empty -m c"):
         project.git(step)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 MAX_SCRIPT_CHARACTERS = 1024 * 1024
 _MAX_INNER_COMMANDS = 200
 _UNQUOTE = str.maketrans({**dict.fromkeys("\"'{}"), **dict.fromkeys(";&|()`<", "\n")})
+_LOOPS = ("for_statement", "while_statement")
 _CLAUSES = ("elif_clause", "else_clause")
 
 
@@ -138,6 +139,7 @@ def _spawns_without_end(loop: Node) -> bool:
 
 class _Walker(Runner):
     def walk(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
+        first = len(self.commands)
         self.background_jobs += node.background
         if node.kind == "command":
             after = merge(result for scope in scopes for result in self.simple_command(node, scope, stdin))
@@ -146,6 +148,10 @@ class _Walker(Runner):
         else:
             after = self._compound(node, scopes, stdin)
         self.background_jobs -= node.background
+        if node.background or node.kind in _LOOPS:
+            until = MAX_COMMANDS if node.background else len(self.commands)
+            for command in self.commands[first:]:
+                command.overtaken_until = max(command.overtaken_until, until)
         return scopes if node.background else after
 
     def _redirected(self, node: Node, scope: Scope, stdin: Word | None) -> list[Scope]:
@@ -164,7 +170,7 @@ class _Walker(Runner):
             return self._chain(node, scopes, stdin)
         if kind == "function_definition":
             return self.define(node, scopes)
-        if kind in ("for_statement", "while_statement"):
+        if kind in _LOOPS:
             mark = len(self.left_early)
             after = self._loop(node, scopes, stdin, mark)
             return merge(after + self.left_early[mark:])

@@ -24,8 +24,9 @@ _RESTORING = (*_QUIET, "-W", "--worktree", "-S", "--staged")
 _LEASING = (*_QUIET, "--force-with-lease", "--force-if-includes", "-u", "--set-upstream", "-v", "--verbose")
 
 
-def loses_nothing(kind: Kind, command: Command, earlier: Sequence[Command], place: Place) -> bool:
+def loses_nothing(kind: Kind, command: Command, commands: Sequence[Command], place: Place) -> bool:
     """Git answers for the present, so no command before this one may have changed what it is asked."""
+    earlier = _may_run_before(command, commands)
     call = GitCall(command)
     folder = command.folder
     for step in call.leading.values("-C"):
@@ -52,9 +53,9 @@ def loses_nothing(kind: Kind, command: Command, earlier: Sequence[Command], plac
     return bool(branches) and all(lookups.is_new_branch(folder, branch) for branch in branches)
 
 
-def deletes_only_committed(subject: str, command: Command, earlier: Sequence[Command], place: Place) -> bool:
+def deletes_only_committed(subject: str, command: Command, commands: Sequence[Command], place: Place) -> bool:
     """Git can bring back a folder that holds nothing but what is committed."""
-    if not place.lookups or not all(_only_looks(each) for each in earlier):
+    if not place.lookups or not all(map(_only_looks, _may_run_before(command, commands))):
         return False
     deleted = [each for each in accesses_of(command) if each.kind == DELETE and place.show(each.path) == subject]
     return bool(deleted) and all(
@@ -77,6 +78,16 @@ def stages_tracked_file(subject: str, command: Command, place: Place) -> bool:
         return False
     tracked = place.lookups().tracked(command.folder, [each.path for each in named if is_known(each.path)])
     return all(each.path in {resolve_path("/", path) for path in tracked} for each in named)
+
+
+def _may_run_before(command: Command, commands: Sequence[Command]) -> list[Command]:
+    until = max(commands.index(command), command.overtaken_until)
+    wrapper = command.wrapper
+    while wrapper:
+        if wrapper.name in ("trap", "alias"):
+            until = len(commands)
+        wrapper = wrapper.wrapper
+    return [each for each in commands[:until] if each is not command]
 
 
 def _only_looks(command: Command) -> bool:

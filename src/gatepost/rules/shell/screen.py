@@ -113,11 +113,11 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
     if command.name == "rm" and objection.kind is kinds.DELETES_UNTRACKED:
         from gatepost.rules.shell.git_losses import deletes_only_committed
 
-        return deletes_only_committed(objection.subject, command, commands[: commands.index(command)], place)
+        return deletes_only_committed(objection.subject, command, commands, place)
     if place.lookups and command.name == "git" and objection.rule is book.DESTRUCTIVE:
         from gatepost.rules.shell.git_losses import loses_nothing
 
-        return loses_nothing(objection.kind, command, commands[: commands.index(command)], place)
+        return loses_nothing(objection.kind, command, commands, place)
     return False
 
 
