@@ -124,3 +124,15 @@ def test_a_requirement_is_read_as_packaging_reads_it(name, extras, bounds, marke
     assert found.name == canonicalize_name(wanted.name)
     assert Requirement("a" + "==" * found.version[:1].isdecimal() + found.version).specifier == wanted.specifier
     assert bool(found.hashes) == ("hash" in tail)
+
+
+@pytest.mark.parametrize("lead", ["", "  # a@1\n", "      specifier: '1'\n"])
+def test_lines_after_a_blank_one_stay_with_their_own_entry(lead, monkeypatch):
+    monkeypatch.setattr(inventories, "_SMALL_FILE_BYTES", 500)
+    old = "lockfileVersion: '6.0'\n\npackages:\n\n" + "".join(
+        f"  /p{n}@1.0.0:\n    resolution: {{integrity: sha512-a{n}}}\n"
+        f"    {'dependencies' if n == 5 else 'peerDependencies'}:\n      p9: 1.0.0\n\n"
+        for n in range(10)
+    )
+    new = old.replace("/p1@1.0.0", "/p1@1.0.1").replace("  /p6@", f"{lead}      p7: /p8@1.0.0\n\n  /p6@")
+    assert verdicts({"pnpm-lock.yaml": new}, {"pnpm-lock.yaml": old})["deps.source"] == "block"

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from importlib import import_module
+from itertools import pairwise
 
 from gatepost.model.package import Inventory
 from gatepost.parsers.documents import DocumentError, refuse_conflict
@@ -130,7 +131,9 @@ def _choose(
             elif follows_edit and (names := entries.get(entry)) and names[0] not in edited:
                 witnesses.add(names[0])
                 follows_edit = False
-    for entry in (before[0], before[-1], after[0], after[-1]):
+    # A piece with no name may go on with the entry above it, as in YAML after a blank line.
+    continued = [above for side in (before, after) for above, entry in pairwise(side) if entry not in entries]
+    for entry in (before[0], before[-1], after[0], after[-1], *continued):
         entries.pop(entry, None)
     wanted = edited | witnesses
     return {entry: names for entry, names in entries.items() if wanted.isdisjoint(names) and entry in shared}, witnesses

@@ -31,6 +31,9 @@ def entry_names(entry: bytes) -> list[bytes] | None:
         return [plain[1]]
     if entry[:2] != b"  " or entry.count(b"\n") != entry.count(b"\n    ") or b"\n    name:" in entry:
         return None
+    if entry[2:3] in b" \t\r\n#":
+        # It goes on with the entry above.
+        return None
     key = entry.partition(b":")[0].strip(b" '")
     if b"specifier" in entry and b"resolution" not in entry:
         # A workspace project, which is no package.

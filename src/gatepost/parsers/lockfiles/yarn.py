@@ -29,7 +29,8 @@ def entry_names(entry: bytes) -> list[bytes] | None:
     # Each further `name@range` has one `@`, or two with a scope. More would be an alias.
     signs_in_each = 2 if header.startswith(b"@") else 1
     is_plain = wanted.count(b"@") == wanted.count(b", ") * signs_in_each
-    if not at or not is_plain or entry.count(b"\n") != entry.count(b"\n  "):
+    goes_on_with_entry_above = entry[:1] in b" \t\r\n#"
+    if not at or not is_plain or goes_on_with_entry_above or entry.count(b"\n") != entry.count(b"\n  "):
         return None
     return [header[:1] + name]
 
