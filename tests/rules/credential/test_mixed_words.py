@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gatepost.rules.credential.secrets.mixed_words import MIXING, has_any_mixed_word, has_mixed_word, long_mixed_words
 from gatepost.rules.credential.secrets.near_labels import _may_be_labelled, _near_labels
-from gatepost.rules.credential.secrets.word_tokens import find_word_tokens
+from gatepost.rules.credential.secrets.word_tokens import _marks, find_word_tokens
 
 PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+%", b" ", b".", b"\n", b"\xe9", b"\0"]
 
@@ -43,3 +43,9 @@ def test_a_token_is_found_on_either_side_of_zeros_in_base64(zeros):
     data = token + b" " + b"A" * zeros + b"%" + token
     found = find_word_tokens(data, long_mixed_words(data))
     assert [secret.end for secret in found] == [len(token), len(data)]
+
+
+def test_zeros_in_base64_are_not_tried_at_each_byte():
+    wrapped, flat = (b"A" * 76 + b"\n") * 100, b"A" * 7600
+    assert list(_marks(wrapped, long_mixed_words(wrapped))) == []
+    assert [at for at, _ in _marks(flat, long_mixed_words(flat))] == [0, 7579]

@@ -21,7 +21,7 @@ _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6
 # One byte is far quicker to find than a string.
 _DIGIT, _CAPITAL = b"0A"
 _ALL_BUT_MIXERS = bytes(range(256)).translate(None, LETTERS_AND_DIGITS[26:])
-_SIGNS = b"!#$%&(|(?!))*+,-./:;<=>?@[\\]^_{|}~"
+_SIGNS = b"!#$%&()+*,-./:;<=>?@[\\]^_{|}~"
 
 
 def long_mixed_words(data: bytes) -> list[tuple[int, int]]:

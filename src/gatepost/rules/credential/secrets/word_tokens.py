@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from gatepost.rules.credential.secrets.secret import Secret
 
 ROWS = rows_by_mark(TABLE)
-_MARKS = list(ROWS)
+# Zeros are a run of `A` in base64, which has this mark at each byte. So it is looked for apart.
+_ZEROS = "A" * 21
+_MARKS = [mark for mark in ROWS if mark != _ZEROS]
 _WORDS = Words(*map(str.encode, _MARKS))
 # As they are in a name that a rule has put in lower case. A short or plain one starts too many other names.
 FOLDED_PREFIXES = Words(
@@ -25,30 +27,36 @@ FOLDED_PREFIXES = Words(
 )
 # A mark may be parted from the long word by a dot or a colon, and by a short field.
 _BEFORE, _AFTER = 80, 16
-# Zeros are a run of `A` in base64, which has a mark at each byte. No token starts with this many.
-_ZEROS = b"A" * 200
+_SHORTEST_WITH_ZEROS = len(_ZEROS) + 80
 
 
 def find_word_tokens(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:
     done = 0
-    for matches in _WORDS.find_round(data, _without_zeros(data, words), _BEFORE, _AFTER):
+    for at, mark in _marks(data, words):
         from gatepost.rules.credential.secrets.tokens import find_token
 
-        # Of the marks that start at one place, the longest is the most exact.
+        secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
+        if secret and not secret.is_by_chance:
+            done = secret.end
+            yield secret
+
+
+def _marks(data: bytes, words: list[tuple[int, int]]) -> Iterator[tuple[int, str]]:
+    """In order. Of the marks that start at one place, the longest is the most exact, and comes first."""
+    zeros = list(_ends_of_zeros(data, words))[::-1]
+    for matches in _WORDS.find_round(data, words, _BEFORE, _AFTER):
         for index, at, _ in sorted(matches, key=lambda match: (match[1], -match[2])):
-            mark = _MARKS[index]
-            secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
-            if secret and not secret.is_by_chance:
-                done = secret.end
-                yield secret
+            while zeros and zeros[-1] <= at:
+                yield zeros.pop(), _ZEROS
+            yield at, _MARKS[index]
+    yield from ((at, _ZEROS) for at in reversed(zeros))
 
 
-def _without_zeros(data: bytes, words: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """The end of a run stays, since a token may start there."""
+def _ends_of_zeros(data: bytes, words: list[tuple[int, int]]) -> Iterator[int]:
+    """The first and the last place of that mark in each run, in the words that have room for its token."""
     for start, end in words:
-        rest = start
-        while end - rest > 2 * len(_ZEROS) and (run := data.find(_ZEROS * 2, rest, end)) >= 0:
-            if run > rest or rest == start:
-                yield rest, run
-            rest = run + len(_ZEROS)
-        yield rest, end
+        if end - start >= _SHORTEST_WITH_ZEROS and data.find(_ZEROS.encode(), start, end) >= 0:
+            import re
+
+            for run in re.compile(_ZEROS.encode() + b"+").finditer(data, start, end):
+                yield from sorted({run.start(), run.end() - len(_ZEROS)})
