@@ -68,6 +68,7 @@ _SHORT_PASSWORD_NAMES = frozenset(
     ("pass", "pwd", "pw", "requirepass", "masterauth", "bindpw", "rootpw", "dbpass", "storepass", "keypass")
 )
 _OWNERS = frozenset(("admin", "root", "bot", "db", "mysql", "postgres", "mongo", "mail", "aws", "azure", "stripe"))
+_BUNDLER_TABLES = ("BUNDLE_BUILD__", "BUNDLE_LOCAL__", "BUNDLE_MIRROR__")
 _WHOLE_NAMES = frozenset(("aws_access_key_id", "_auth", "pgpass", "sshpass", "docker_auth_config"))
 
 
@@ -109,9 +110,15 @@ def names_key_then_owner(name: str) -> bool:
 def may_name_a_password(name: str) -> bool:
     """True for `pwd`, `WIFI_PSK` or Bundler's `BUNDLE_GEMS__ACME__DEV`. Only a generated value makes it count."""
     words = split_words(name)
-    if name.startswith("BUNDLE_") and name.endswith(("__COM", "__IO", "__NET", "__ORG", "__DEV")):
+    if names_a_gem_server(name):
         return True
     return bool(words) and ("".join(words) in _SHORT_PASSWORD_NAMES or words[-1] == "psk")
+
+
+def names_a_gem_server(name: str) -> bool:
+    """Bundler keeps a login under its server's host or URL, with `__` for each dot."""
+    is_host = name.startswith("BUNDLE_") and "__" in name and not name.startswith(_BUNDLER_TABLES)
+    return is_host or name in ("BUNDLE_HTTP", "BUNDLE_HTTPS")
 
 
 def names_no_secret(name: str) -> bool:

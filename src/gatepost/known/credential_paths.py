@@ -230,6 +230,8 @@ def is_secret_store(path: str, data: bytes) -> bool:
     """Whether every value in the file, or in a Kubernetes Secret in it, is there because it is secret."""
     if is_named_for_secrets(path):
         return True
+    if path.endswith(".tf"):
+        return b'resource "kubernetes_secret' in data
     is_manifest = path.lower().endswith((".yml", ".yaml", ".json", ".tpl", ".j2"))
     return is_manifest and _SECRET_KINDS.occur_in(data) and b"kind" in data
 

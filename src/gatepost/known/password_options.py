@@ -16,6 +16,15 @@ PASSWORD_LAST = {
 PASSWORD_LAST_IN_BATCH = ("htpasswd", "mosquitto_passwd")
 # In these programs' commands a credential is the last operand after this word.
 PASSWORD_AFTER_WORD = {"mysqladmin": "password", "mariadb-admin": "password", "redis-cli": "auth", "valkey-cli": "auth"}
+# After each of these words, a pattern for what stands before the credential. Each adds a keyword to every commit's.
+PASSWORD_AFTER_SETTING = {
+    "bundle config ": r"""(?:set +)?(?:--\w+ +)*(?!(?:build|local|mirror)\.)["']?(?:https?://)?[\w-]+\.\S+ +""",
+    "http-basic.": r"\S+ +(?:-- +)?\S+ +",
+    "pypi-token.": r"\S+ +",
+    "requirepass ": r" *",
+    "net use ": r".{0,200}?/(?i:user):\S+ +",
+    "signtool": r".{0,300}? /p +",
+}
 # These take `user/password@database`.
 SLASHED_LOGINS = ("sqlplus", "sqlldr", "expdp", "impdp", "rman")
 # With these, what `echo` pipes in is a credential.

@@ -145,9 +145,39 @@ FOUND = [
     ("a.md", "https://example.com/a.png?token=@@"),
     ("notes.txt", "my token is @@"),
     ("notes.txt", "| API key | @@ |"),
+    (".bundle/config", 'BUNDLE_GEMS__ACME__TEST: "me:@@"'),
+    (".bundle/config", 'BUNDLE_HTTPS://GEMS__ACME__TEST/PRIVATE/: "me:@@"'),
+    ("Dockerfile", "RUN BUNDLE_GEMS__ACME__TEST=me:@@ bundle install"),
+    ("a.sh", "bundle config gems.acme.example me:@@"),
+    ("a.sh", 'bundle config set --global https://gems.acme.example/ "@@" && bundle install'),
+    ("a.sh", "composer config http-basic.repo.example me @@"),
+    ("a.sh", "poetry config pypi-token.acme @@"),
+    ("a.sh", "kubectl create secret generic app \\\n  --from-literal=payments=@@"),
+    ("a.bat", "net use Z: \\\\files\\share /USER:me @@"),
+    ("a.bat", "signtool sign /f a.pfx /p @@ a.exe"),
+    ("a.erl", '-define(API_KEY, "@@").'),
+    ("a.cpp", 'constexpr auto kApiKey = R"(@@)";'),
+    ("a.c", 'char password[LONGEST + 1] = "@@";'),
+    ("a.ino", 'const char WIFI_PASSWORD[] PROGMEM = "@@";'),
+    ("a.lua", 'local password <const> = "@@"'),
+    ("a.ts", 'API_KEY: z.string().min(1).default("@@"),'),
+    ("a.xml", "<name>fs.secret.key</name>\n<value>\n@@\n</value>"),
+    ("a.yml", "password: &shared @@"),
+    ("a.yml", "password: !!str @@"),
+    ("a.tf", 'resource "kubernetes_secret_v1" "app" {\n  data = {\n    payments = "@@"\n  }\n}\n'),
 ]
 SEALED = "AgB" + noise(700)
 PASSING = [
+    ("a.sh", "bundle config set local.rack src/@@"),
+    ("a.sh", "bundle config set path vendor/@@"),
+    ("a.sh", "bundle config gems.acme.example @@:$GEMS"),
+    ("a.sh", "BUNDLE_GEMS__ACME__TEST=@@:$GEMS bundle install"),
+    (".bundle/config", 'BUNDLE_LOCAL__RACK: "@@"'),
+    ("a.sh", "kubectl create secret generic app --from-literal=client_id=@@"),
+    ("a.sh", "kubectl create configmap app --from-literal=payments=@@"),
+    ("a.ts", 'sortKey: z.string().default("@@"),'),
+    ("a.xml", '<transport ufrag="Ab3d" pwd="@@"/>'),
+    ("a.tf", 'resource "kubernetes_secret" "app" {\n  data = {\n    payments = var.@@\n  }\n  type = "@@"\n}\n'),
     *(("a.py", f'{name} = "@@"') for name in ("cacheKey", "STRIPE_PUBLISHABLE_KEY", "site_key", "key")),
     ("a.py", 'password = vault.get_secret("@@")'),
     ("a.py", 'password = table["@@"]'),
@@ -364,3 +394,11 @@ def test_a_bad_format_is_refused(change, cause):
     lines = (f"{key} = {json.dumps(value)}" for key, value in (ACME | change).items())
     with pytest.raises(SettingsError, match=cause):
         parse_policy("\n".join(["[[tokens]]", *lines]).encode())
+
+
+@pytest.mark.parametrize("encode", [bytes, base64.b64encode])
+def test_a_newly_known_token_in_a_store_is_still_known_by_its_value(encode):
+    value = encode(f"LTAI{noise(16)}".encode()).decode()
+    (in_store,) = secrets({"a.yml": f"{SECRET}data:\n  payments: {value}\n"})
+    assert in_store.rule == "credential.value"
+    assert "Alibaba" in in_store.message

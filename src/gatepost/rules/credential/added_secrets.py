@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gatepost.rules.trigger import Hit
 
 _MOST_FINDINGS = 20
+_MOST_STORED = 200
 # How DER and OpenSSH keys start in base64.
 _KEY_BODIES = (b"MI", b"b3Blbn")
 
@@ -102,9 +103,22 @@ def _counts(secret: Secret, path: str, data: bytes) -> bool:
     return not (is_chosen and _illustrates(path))
 
 
+def _as_stored(path: str, excerpt: Excerpt, secrets: list[Secret]) -> list[Secret]:
+    """A secret that `yields` does so to a store's value too, since users' exceptions are bound to that."""
+    if any(secret.yields for secret in secrets) and is_secret_store(path, excerpt.whole):
+        from gatepost.rules.credential.secrets.stores import find_stored_values
+
+        stored = list(find_stored_values(path, excerpt.whole))[:_MOST_STORED]
+        for secret in (secret for secret in secrets if secret.yields):
+            written = excerpt.data[secret.start : secret.end]
+            if holder := next((each for each in stored if written in each.value), None):
+                secret.kind, secret.value = holder.kind, holder.value
+    return secrets
+
+
 def _report(change: Change, excerpt: Excerpt, secrets: Iterable[Secret], finder: Finder) -> Iterator[Finding]:
     fresh: dict[bytes, Secret] = {}
-    for secret in secrets:
+    for secret in _as_stored(change.path, excerpt, list(secrets)):
         if _counts(secret, change.path, excerpt.data):
             fresh.setdefault(secret.value, secret)
     for value in (*_earlier_values(change, finder), *_sealed_values(change)) if fresh else ():

@@ -6,7 +6,7 @@ import re
 
 from gatepost.known.password_options import READS_FROM_INPUT
 from gatepost.rules.credential.secrets.in_use import find_in_command
-from gatepost.rules.credential.secrets.keywords import LISTED_COMMANDS
+from gatepost.rules.credential.secrets.keywords import LISTED_COMMANDS, WITHOUT_OPTIONS
 from gatepost.rules.credential.secrets.secret import URL_PASSWORD, Secret
 from gatepost.rules.credential.secrets.values import is_placeholder, looks_generated
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _SHORTEST = 8
 _LONGEST_LIST = 1000
-_YIELDING = {*READS_FROM_INPUT, "sqlplus ", "lftp "} - {"--password-stdin"}
+_YIELDING = {*READS_FROM_INPUT, *WITHOUT_OPTIONS, "lftp ", "create secret "} - {"--password-stdin"}
 # These are compiled on first use. A variable between two strings is blanked too.
 _BETWEEN_STRINGS = rb"""["'],\s*+(?:[\w.]++,\s*+|(?!))*+["']"""
 _STRINGS = rb"""[^"'\n]++(?:%s[^"'\n]*+|(?!))++""" % _BETWEEN_STRINGS

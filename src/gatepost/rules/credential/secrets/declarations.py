@@ -7,7 +7,13 @@ from __future__ import annotations
 
 import re
 
-from gatepost.known.credential_names import is_credential_name, may_name_a_key, may_name_a_password, split_words
+from gatepost.known.credential_names import (
+    is_credential_name,
+    may_name_a_key,
+    may_name_a_password,
+    names_a_gem_server,
+    split_words,
+)
 from gatepost.known.file_kinds import extension, is_source
 from gatepost.rules.credential.secrets.connections import find_field_password
 from gatepost.rules.credential.secrets.keywords import PHRASES
@@ -49,7 +55,8 @@ _LOGINS = ("auth", "login", "credential", "credentials", "connection", "authenti
 _LITERAL = rb"""(?:[bruLNf@]|u8|r\#)?\\?(?:"{3}|'{3}|["'`]) (?:(?:Bearer|Basic|FlyV1|SSWS|ApiKey|Splunk)\ )?
     ([^\s"'`]{6,1024}?) \\?["'`]"""
 _SIMPLE_ARGUMENT = rb"""(?: "[^"\n]{0,200}" | '[^'\n]{0,200}' | [\w.]{1,60} )"""
-_TYPE = rb"""(?: \[\w{0,20}\] | \??[ ]*:[ ]*[\w&'<\[][\w&'<>\[\]|?.,; ]{0,80}? | [ ]+(?:[Aa]s[ ])?[\w\[\]*()]{2,20}
+_TYPE = rb"""(?: \[[\w +*]{0,30}\] (?:[ ]PROGMEM)? | [ ]<const>
+    | \??[ ]*:[ ]*[\w&'<\[][\w&'<>\[\]|?.,; ]{0,80}? | [ ]+(?:[Aa]s[ ])?[\w\[\]*()]{2,20}
     | [ ]*\{[ ]*get;[\w; ]{0,30}\} )"""
 _OPERATOR = rb"""(?: :{1,3}= | [.+?]?= | => | \|\|=? | \?\?=? | \?: | <- | -> | : | to[ ] )"""
 _CALL = rb"""(?: (?:new[ ]|&)? (?:\[\])? [\w.:<>!]{0,60}+ [({\[] \s*+ )"""
@@ -75,6 +82,12 @@ _ANY_SCHEME = rb"""["']?:[ ]*["']?[\w-]{3,20}[ ]([\w.~+/=-]{20,1024}+)(?!\()"""
 _AFTER_PHRASE = rb"""(?: is)?[ \t:=*"'`]{1,20}+([\w+/=-]{20,1024}+)(?![(.]\S)"""
 # As Google shows an app password.
 _APP_PASSWORD = rb"""["']? *[=:] *["']?((?:[a-z]{4} ){3}[a-z]{4})(?:["'\r\n]|\Z)"""
+# A user's name and a password, or a token alone.
+_GEM_LOGIN = rb"""(?:://[\w/.:-]+?)?(?:=|: +)["']?([^\s"'`$;|&<>()]{6,200}+)(?![$(])"""
+# Schemas give a default by a method, as in `z.string().default("x")`.
+_CHAINED_DEFAULT = rb"""(?x) ["']? [ ]?[:=][ ] \w+ (?: \.\w+ \( [^()\n]{0,60} \) ){1,5}? \.default\( %s"""
+# C++'s raw string, and a YAML value that has an anchor or a tag.
+_MARKED = rb"""(?x) (?: [ ]=[ ] R"\( | :[ ]+ (?:&[\w-]+|!!str) [ ]+ ["']? ) ([^\s"']{6,1024}?) (?:\)"|["'\s]|\Z)"""
 _BEARER = rb"""[ ]([\w.~+/=-]{20,1024})(?![\w(])"""
 
 
@@ -130,6 +143,12 @@ def _readings(data: bytes, name: str, start: int, end: int, path: str) -> Matche
     if not is_source(path):
         yield _match(_BELOW, data, end)
         yield _unquoted(data, start, end, path)
+    if names_a_gem_server(name):
+        yield _match(_GEM_LOGIN, data, end)
+    if b".default(" in line:
+        yield _match(_CHAINED_DEFAULT % _LITERAL, data, end)
+    if line.startswith((b' = R"', b": &", b": !!")):
+        yield _match(_MARKED, data, end)
 
 
 def _assigned(data: bytes, end: int) -> re.Match[bytes] | None:

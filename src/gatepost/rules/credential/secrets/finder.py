@@ -159,7 +159,8 @@ def worth_reading(data: bytes, hits: list[Hit]) -> list[Hit]:
 def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
     """Whether the value may be alone on the next line, or a later line's `value` or `default`."""
     opening = line.lstrip(_NAME)
-    if (len(opening) > _LONGEST_OPENING or opening.endswith((b";", b")", b"."))) and not opening.endswith(b"("):
+    is_open = opening.endswith(b"(") or (opening.endswith(b'">') and line[:8].lower() == b"password")
+    if not is_open and (len(opening) > _LONGEST_OPENING or opening.endswith((b";", b")", b"."))):
         return False
     rest = data[at + len(line) + 1 : at + _LONGEST_STATEMENT]
     following = rest.partition(b"\n")[0].strip()
@@ -167,7 +168,8 @@ def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
         return True
     if not opening.endswith(_BLOCK_OPENINGS) and opening:
         return False
-    return any(has_mixed_word(rest.partition(word)[2].partition(b"\n")[0]) for word in _LATER_WORDS if word in rest)
+    values = (rest.partition(word)[2].removeprefix(b">\n") for word in _LATER_WORDS if word in rest)
+    return any(has_mixed_word(value.partition(b"\n")[0]) for value in values)
 
 
 def _find_exact(data: bytes, keyword: str, at: int) -> Secret | None:
@@ -199,7 +201,8 @@ def _command_round(data: bytes, keyword: str, at: int, line: bytes) -> bytes:
         arguments = data[at : at + _LONGEST_STATEMENT].partition(b"]")[0]
         return arguments if b'"-' in arguments or b"'-" in arguments else b""
     command = data[at : at + 2 * _LONGEST_STATEMENT] if line.endswith(b"\\") else line
-    return command if b" -" in command or b"\t-" in command or b"'" in command or keyword == "sqlplus " else b""
+    has_options = b" -" in command or b"\t-" in command or b"'" in command
+    return command if has_options or keyword in keywords.WITHOUT_OPTIONS else b""
 
 
 def _labelled_values(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secret]:

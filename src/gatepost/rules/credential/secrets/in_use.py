@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from gatepost.known import password_options as known
-from gatepost.known.credential_names import is_credential_name
+from gatepost.known.credential_names import is_credential_name, names_no_secret
 from gatepost.known.programs.index import WITH_PASSWORDS
 from gatepost.parsers.word_search import Words
 
@@ -50,6 +50,7 @@ _NEXT_WORD = rb"""(?:[ \t]|\\\r?\n|(?!))++(?!\d>|#)('[^'\n]*'|"[^"\n]*"|[^\s"'`;
 _NO_OPERAND = rb"-|[a-z_]+=[^=]"
 _SLASHED_LOGIN = rb"""(?:-\w+ +|target +)*["']?(?:userid=)?\w+/([^\s@"'`;|&<>()]+)"""
 _LISTED_VALUE = rb"""[^\s,"'`;|&<>()]+"""
+_FROM_LITERAL = rb"""--from-literal[= ]["']?([\w.-]++)="""
 _DIGIT = rb"[0-9]"
 _QUERY_VALUE = rb"""[^\s&#"'`<>()\\;|,]+"""
 
@@ -175,6 +176,25 @@ def _in_slashed_login(data: bytes, start: int, end: int) -> Spans:
         yield found.span(1)
 
 
+def _after_setting(data: bytes, start: int, end: int) -> Spans:
+    """`bundle config HOST X` and `poetry config http-basic.NAME USER X`."""
+    lead = known.PASSWORD_AFTER_SETTING[data[start:end].decode().lower()]
+    if found := _match(lead.encode(), data, end):
+        low, high = _word(data, found.end())
+        password = data[low:high].rpartition(b":")[2]
+        if _is_literal(password) and not password.isalpha() and not _is_a_place(data[low:high]):
+            yield low, high
+
+
+def _in_secret_literals(data: bytes, _start: int, end: int) -> Spans:
+    """`kubectl create secret generic NAME --from-literal=KEY=X`."""
+    command = re.compile(_COMMAND).match(data, end - 1, end + _LONGEST_COMMAND)
+    for found in re.compile(_FROM_LITERAL).finditer(data, *command.span()) if command else ():
+        low, high = _word(data, found.end())
+        if _is_literal(data[low:high]) and not _is_a_place(data[low:high]) and not names_no_secret(found[1].decode()):
+            yield low, high
+
+
 def _in_listed_options(data: bytes, _start: int, end: int) -> Spans:
     """`mount -o user=me,pass=X`."""
     found = _match(_LISTED_VALUE, data, end)
@@ -296,6 +316,8 @@ _SEARCHES: list[tuple[str, Callable[[bytes, int, int], Spans]]] = [
     *((reader, _in_pipe) for reader in known.READS_FROM_INPUT),
     *((lead_in, _in_sql) for lead_in in known.SQL_LEAD_INS),
     *((program + " ", _in_slashed_login) for program in known.SLASHED_LOGINS),
+    *((setting, _after_setting) for setting in known.PASSWORD_AFTER_SETTING),
+    ("create secret ", _in_secret_literals),
     (",pass=", _in_listed_options),
     ("lftp ", _in_lftp),
     ("cookie", _in_cookies),

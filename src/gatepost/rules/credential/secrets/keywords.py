@@ -1,6 +1,6 @@
 """The keywords that lead to secret values. Every commit loads them, and pays for each hit."""
 
-from gatepost.known.password_options import AFTER_SUBCOMMANDS, READS_FROM_INPUT, RUN_FROM_LISTS
+from gatepost.known.password_options import AFTER_SUBCOMMANDS, PASSWORD_AFTER_SETTING, READS_FROM_INPUT, RUN_FROM_LISTS
 from gatepost.known.programs.index import WITH_PASSWORDS
 from gatepost.known.token_formats.by_keyword import TABLE
 from gatepost.known.token_formats.notation import rows_by_mark
@@ -35,8 +35,13 @@ _TAKE_PASSWORDS = (*WITH_PASSWORDS.split(), *AFTER_SUBCOMMANDS)
 LISTED_COMMANDS = frozenset(
     (*(program + end for program in RUN_FROM_LISTS for end in ('",', "',")), 'login", "-', "login', '-")
 )
+# The password of these follows no option.
+WITHOUT_OPTIONS = frozenset(("sqlplus ", *PASSWORD_AFTER_SETTING))
 COMMANDS = LISTED_COMMANDS.union(
-    (program + " " for program in _TAKE_PASSWORDS), READS_FROM_INPUT, ("identified by ", "sqlplus ", "lftp ")
+    (program + " " for program in _TAKE_PASSWORDS),
+    READS_FROM_INPUT,
+    WITHOUT_OPTIONS,
+    ("identified by ", "lftp ", "create secret "),
 )
 # Go's MySQL driver and Oracle's JDBC driver put a password before a host, with no `://`.
 ADDRESSES = ("@tcp(", "jdbc:oracle:")

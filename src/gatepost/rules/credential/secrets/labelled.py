@@ -118,7 +118,9 @@ def _name_before(lead: str, value: bytes) -> str:
     name = label[len(label.rstrip(_NAME)) :]
     is_lookup = gap.startswith("[") or (gap.startswith("(") and name.lower() not in GIVE_ONLY_KEYS)
     # A comma assigns in `set("NAME", "value")` and `{name, "value"}`, but not in a list.
-    is_listed = "," in gap and not label.removesuffix(name).rstrip("\\\"'").endswith(("{", '"String", ', "cpy("))
+    is_listed = "," in gap and not label.removesuffix(name).rstrip("\\\"'").endswith(
+        ("{", '"String", ', "cpy(", "define(")
+    )
     if not name or is_lookup or (is_listed and not name.startswith("--")):
         return ""
     phrase = " ".join(label[len(label.rstrip(_NAME + " ")) :].split()[-3:])

@@ -133,6 +133,8 @@ def is_meant_to_be_seen(name: str, value: bytes, data: bytes, at: int) -> bool:
     """Documentation sites publish the read-only key of their search index, and WebRTC sends its ICE password."""
     if name.lower().endswith("password") and b"usernamefragment" in data[max(at - 100, 0) : at + 100].lower():
         return True
+    if name == "pwd" and b"ufrag" in data[max(at - 100, 0) : at + 100]:
+        return True
     if len(value) in _SOLANA_ADDRESS and "token" in name.lower() and value.isalnum():
         is_base58 = len(value.translate(None, b"0OIl")) == len(value)
         return is_base58 and any(word in data[max(at - 100, 0) : at + 100].lower() for word in _BESIDE_AN_ADDRESS)

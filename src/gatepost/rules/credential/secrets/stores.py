@@ -27,6 +27,7 @@ _PAIR = rb"""(?mx) (?: ^[ \t]*+(?:-[ ]|export[ ])? | [{,][ ]? ) ["']? ([\w.-]{1,
       | ([^\s"'{\[|>] (?: [^\s,}] | [,}](?=\S) |(?!))*+) )"""
 _FIELD = rb"""(?m)^([ -]*+)["']?(\w++)["']?:[ ]*+["']?(\w*+)|^---"""
 _ON_ONE_LINE = rb'"(?:data|stringData)": ?\{[^{}\n]*+\}'
+_IN_TERRAFORM = rb'resource "kubernetes_secret\w*+" .*\n(?:(?: .*)?\n){0,60}?  data = \{\n((?:(?:   .*)?\n){1,200})'
 _DATA_FIELDS = (b"data", b"stringData")
 
 
@@ -34,7 +35,9 @@ def find_stored_values(path: str, data: bytes) -> Iterator[Secret]:
     if not is_secret_store(path, data):
         return
     is_manifest = b"apiVersion" in data or re.search(rb'(?m)(?:^kind|"kind"):', data)
-    if is_manifest:
+    if path.endswith(".tf"):
+        sections = [pair.span() for block in re.finditer(_IN_TERRAFORM, data) for pair in _quoted_pairs(block)]
+    elif is_manifest:
         sections = list(_secret_sections(data))
     elif is_named_for_secrets(path) and b"sops" not in data and not data.lstrip().startswith(b"$ANSIBLE_VAULT"):
         sections = [(0, len(data))]
@@ -56,6 +59,11 @@ def sealed_values(data: bytes) -> Iterator[bytes]:
     for fields in _mappings(data) if b"encryptedData" in data else ():
         if b"encryptedData" in fields:
             yield from (value for _, _, value in _pairs(data, *fields[b"encryptedData"][1:]))
+
+
+def _quoted_pairs(block: re.Match[bytes]) -> Iterator[re.Match[bytes]]:
+    """In Terraform, any other value is an expression."""
+    return re.compile(rb'(?m)^ ++\S++ ++= ".*').finditer(block.string, *block.span(1))
 
 
 def _secret_sections(data: bytes) -> Iterator[tuple[int, int]]:
