@@ -92,8 +92,11 @@ def test_path(path):
         ("requirements.txt", "# see the \ufeffguide\n", "danger"),
         ("a.dart", "var a = '\u0565 \u200b\u200b\u0571';\n", "gain"),
         ("a.dart", "var \u200b\u200badmin = 1;\n", "danger"),
+        ("README_FA.md", "\u0645\u062e\u0632\u0646 `widget\u200d\u200d` \u0631\u0627\n", "gain"),
+        ("README_FA.md", "\u0645\u062e\u0632\u0646 `wid\u200d\u200dget` \u0631\u0627\n", "danger"),
+        ("README.md", "Clone `widget\u200d\u200d` first\n", "danger"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_a_stray_mark_in_prose_is_reported_but_is_no_danger(path, content, risk):
     assert [(finding.verdict, finding.risk) for finding in findings({path: content})] == [("block", risk)]

@@ -132,11 +132,21 @@ def _hides_nothing(path: str, text: str, runs: list[tuple[int, int, str]]) -> bo
     ):
         return False
     for start, end, _ in runs:
+        if _is_typed_beside_markup(text, start, end):
+            continue
         neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
         splits_ascii = len(neighbours) == 2 and all("!" <= character <= "~" for character in neighbours)
         if end - start > 1 or text[start] not in _LEFT_BY_EDITORS or splits_ascii:
             return False
     return True
+
+
+def _is_typed_beside_markup(text: str, start: int, end: int) -> bool:
+    """Persian keyboards have a joiner on the backtick's key, so one or two land at the edge of inline code."""
+    is_at_edge = "`" in (text[start - 1 : start], text[end : end + 1])
+    line = text[:start].rpartition("\n")[2] + text[end:].partition("\n")[0]
+    is_arabic_script = any("\u0620" <= character <= "\u06ff" for character in line)
+    return end - start <= 2 and not text[start:end].strip("\u200c\u200d") and is_at_edge and is_arabic_script
 
 
 def _is_translation(path: str) -> bool:
