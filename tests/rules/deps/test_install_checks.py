@@ -170,3 +170,15 @@ def test_a_move_to_the_unnamed_default_is_a_danger_however_few_it_serves():
 
     assert "deps.tampered" in verdicts(lock("9.0.0", "hexpm"), lock("1.0.0", "hexpm:corp"))
     assert "deps.tampered" not in verdicts(lock("9.0.0", "hexpm:corp"), lock("1.0.0", "hexpm"))
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (".npmrc", "min-release-age=7\n", "min-release-age=7\nmin-release-age=0\n"),
+        (".npmrc", "min-release-age=7\n", "min-release-age=0 ; For now\n"),
+        ("pnpm-workspace.yaml", "minimumReleaseAge: 1440\n", "minimumReleaseAge: '0'\n"),
+    ],
+)
+def test_a_cooldown_that_is_turned_off_in_another_way(path, old, new):
+    assert [finding.risk for finding in judge({path: new}, {path: old})] == ["gain"]

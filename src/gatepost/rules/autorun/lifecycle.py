@@ -81,7 +81,7 @@ def read_build_approvals(settings: Any) -> Iterator[Power]:
         yield Power(Gain(Kind.SETTING, "ignoreScripts"), restriction=True)
     if settings.get("minimumReleaseAgeIgnoreMissingTime") is False:
         yield Power(Gain(Kind.SETTING, "minimumReleaseAgeIgnoreMissingTime"), restriction=True)
-    if settings.get("minimumReleaseAge"):
+    if settings.get("minimumReleaseAge") and settings["minimumReleaseAge"] != "0":
         yield Power(Gain(Kind.SETTING, "minimumReleaseAge"), restriction=True)
 
 

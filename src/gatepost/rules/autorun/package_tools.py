@@ -59,12 +59,15 @@ def watch_for(path: str) -> Watch:
 
 
 def _read_rc(text: str) -> Iterator[Power]:
-    for key, value in re.findall(r"""(?m)^[ \t"'-]*+([\w.-]++)["']?(?:\[\])?[ \t=]*+(.*)""", text.replace("\r", "\n")):
+    pairs = re.findall(r"""(?m)^[ \t"'-]*+([\w.-]++)["']?(?:\[\])?[ \t=]*+(.*)""", text.replace("\r", "\n"))
+    # Of two equal keys the last counts, up to a comment.
+    in_force = {key.lower().replace("_", "-"): re.split("[#;]", value)[0] for key, value in pairs}
+    for key, value in pairs:
         key, value = key.lower().replace("_", "-"), value.strip().strip("\"'")
         setting, off = Gain(Kind.SETTING, label(key)), value.startswith("false")
         if key.endswith("ignore-scripts"):
             yield Power(setting, off, restriction=not off)
-        elif key.endswith("release-age") and value.strip("0"):
+        elif key.endswith("release-age") and in_force[key].strip("0\"' \t"):
             yield Power(setting, restriction=True)
         elif key in _NPM_PROGRAMS:
             yield Power(Gain(Kind.PROGRAM, label(key), "setting {}"), value, [value])
