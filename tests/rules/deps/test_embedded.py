@@ -11,7 +11,7 @@ SCRIPT = '#!/usr/bin/env -S uv run\n# /// script\n# dependencies = [\n#   "widge
 WITH_COOLDOWN = SCRIPT.replace("# ///\n", '# [tool.uv]\n# exclude-newer = "7 days"\n# ///\n')
 
 
-@pytest.mark.parametrize("path", ["tools/report.py", "bin/report"])
+@pytest.mark.parametrize("path", ["tools/report.py", "bin/report", "bin/report-1.2", ".report"])
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
@@ -134,6 +134,24 @@ def test_a_base_image_that_compose_chooses(old, new, expected):
     assert risk(compose(new), DOCKERFILE | compose(old)) == expected
 
 
+def test_an_override_builds_what_the_main_file_or_document_names():
+    override = "services:\n  web:\n    build:\n      args: [TAG=1.1]\n"
+    main = compose("")["compose.yaml"]
+    assert risk({"compose.override.yaml": override}, DOCKERFILE | compose("")) == "gain"
+    assert risk({"compose.yaml": f"{main}---\n{override}"}, DOCKERFILE | compose("")) == "gain"
+    assert risk({"compose.override.yaml": override.replace("TAG", "MODE")}, DOCKERFILE | compose("")) == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["image: !override %s", "image: # A note\n      %s", '"\\x69mage": %s', "? image\n    : %s"]
+)
+def test_an_image_in_unusual_yaml(line):
+    text = f"services:\n  web:\n    {line}\n"
+    before = {"compose.yaml": text % "acme/widget:1.2"}
+    assert risk({"compose.yaml": text % "else/widget:1.2"}, before) == "gain"
+    assert risk({"compose.yaml": text % "acme/widget:1.3"}, before) == "routine"
+
+
 def test_a_compose_template_is_read_by_the_names_of_its_arguments():
     text = "{%% if web %%}\nservices:\n  web:\n    build:\n      args:\n        - %s=else/widget\n"
     assert risk({"compose.yaml": text % "BASE_IMAGE"}, {}) == "gain"
@@ -190,6 +208,13 @@ def test_constraints_that_become_requirements(old, new, is_installed):
     after = {"requirements.txt": f"a==1\n{new}\n"}
     assert any("now installed: widget" in f.message and f.risk == "gain" for f in judge(after, before)) == is_installed
     assert ("deps.denied" in verdicts(after, before, policy={"denied_packages": ["widget"]})) == is_installed
+
+
+def test_another_file_s_constraints_that_become_requirements():
+    before = {"requirements.txt": "-c pins.txt\n", "requirements-dev.txt": "a==1\n", "pins.txt": "widget==1\n"}
+    after = {"requirements-dev.txt": "a==1\n-r pins.txt\n"}
+    assert "deps.denied" in verdicts(after, before, policy={"denied_packages": ["widget"]})
+    assert risk(after, before | {"requirements.txt": "-r pins.txt\n"}) == "routine"
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gatepost.model.package import Inventory, Package
+from gatepost.parsers.documents import DocumentError, Stream, parse_document
 from gatepost.parsers.lines import numbered_lines
+from gatepost.parsers.values import at, table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _VARIABLE = re.compile(r"\$\{(\w++)(?::?-([^{}]*+))?\}|\$(\w++)")
 _FROM = re.compile(r"(?i)from\s++(?:--\S++\s++|(?!))*+(\S++)(?:\s++as\s++(\S++))?")
@@ -14,12 +20,17 @@ _COMPOSE_IMAGE = re.compile(
     r"""(?m)(?:^[ \t-]*+|^[^#\n{]*+\{(?:[^#\n]{0,400}?[{,])? *+)["']?image["']? *+:\s++(?:[&>|][\w-]*+\s++)?"""
     r"""["']?((?:\$\{[^{}\n]*+\}|[^\s"',{}#]|(?!))++)(?<!:)"""
 )
+# YAML that the pattern above cannot follow: an escape, an explicit key, or a tag or comment before the image.
+_UNUSUAL_YAML = re.compile(r"""(?m)\\(?:[xuU]|$)|^[ \t]*+\? |image["']? *+:\s++(?:&\S++\s++)?[!#]""")
 _MAX_LENGTH = 1000
 
 
 def read(path: str, data: bytes) -> Inventory:
     if path.lower().endswith((".yml", ".yaml")):
-        images = _in_compose(data.decode("utf-8", "replace").replace("\r", "\n"))
+        text = data.decode("utf-8", "replace").replace("\r", "\n")
+        images: Iterable[str] = _in_compose(text)
+        if _UNUSUAL_YAML.search(text):
+            images = dict.fromkeys([*images, *_in_services(path, data)])
     else:
         images = in_dockerfile(data, {})
     return Inventory(map(_package, images))
@@ -30,7 +41,33 @@ def _in_compose(text: str) -> Iterator[str]:
     for name, value in re.findall(r"""&([\w.-]++)\s++["']?([^\s"']++)""", text):
         anchors.setdefault(f"*{name}", {})[value] = None
     for image in dict.fromkeys(_COMPOSE_IMAGE.findall(text)):
-        yield from (with_defaults(value, {}) for value in anchors.get(image, [image]))
+        yield from (with_defaults(value, {}) for value in anchors.get(image, [image]) if value[0] != "!")
+
+
+def compose_services(path: str, data: bytes) -> list[tuple[str, Any]]:
+    """By name, from each of the file's documents, which Compose merges. Raises `DocumentError`."""
+    value = parse_document(path, data, "yaml")
+    documents = value if isinstance(value, Stream) else [value]
+    return [
+        (name, untagged(service))
+        for document in documents
+        for name, service in table({"services": untagged(at(document, "services"))}, "services").items()
+    ]
+
+
+def untagged(value: Any) -> Any:
+    """Without a tag such as `!override`."""
+    is_tagged = isinstance(value, dict) and len(value) == 1 and next(iter(value)).startswith("!")
+    return next(iter(value.values())) if is_tagged else value
+
+
+def _in_services(path: str, data: bytes) -> list[str]:
+    try:
+        images = [untagged(at(service, "image")) for _, service in compose_services(path, data)]
+    except DocumentError:
+        # A template.
+        return []
+    return [with_defaults(image, {}) for image in images if isinstance(image, str)]
 
 
 def in_dockerfile(data: bytes, given: dict[str, str]) -> Iterator[str]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from posixpath import dirname, join, normpath
 
 from gatepost.model.change import Change, as_utf8
 from gatepost.model.context import Context
 from gatepost.model.finding import Finding
-from gatepost.parsers.documents import DocumentError, parse_document
-from gatepost.parsers.manifests.images import in_dockerfile, with_defaults
-from gatepost.parsers.values import at, items, table
+from gatepost.parsers.documents import DocumentError
+from gatepost.parsers.manifests.images import compose_services, in_dockerfile, untagged, with_defaults
+from gatepost.parsers.values import at, items
 from gatepost.rules.deps import packages
 from gatepost.rules.deps.stand_ins import judge_as
 
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
 # For a build whose Dockerfile cannot be read.
 _NAMES_AN_IMAGE = r"(?i)(?:\w*_)?(?:base|from)|\w*(?:image|img)(?:_name)?"
 _SETTING = r"""(?m)^[ \t"'-]*+(\w++)[:=][ \t"']*+([^\s"']++)"""
-_KEYS = (b"args", b"additional_contexts", b"dockerfile_inline")
+# An escape may spell any key.
+_KEYS = (b"args", b"additional_contexts", b"dockerfile_inline", b"\\x", b"\\u", b"\\U")
+_MAIN_FILES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
 _IMAGE_CONTEXT = "docker-image://"
 
 
@@ -61,8 +64,8 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 
 def _builds(path: str, data: bytes | None, context: Context) -> Iterator[_Build]:
     try:
-        services = table(parse_document(path, data, "yaml"), "services") if data else {}
-        builds = [_untagged(at(service, "build")) for service in services.values()]
+        services = compose_services(path, data) if data else []
+        builds = [_completed(name, service, services, path, context) for name, service in services]
     except DocumentError:
         # A template. Any of its settings may be an argument.
         pairs = re.findall(_SETTING, as_utf8(data or b"").decode(errors="replace"))
@@ -78,13 +81,33 @@ def _images(dockerfile: bytes, arguments: dict[str, str]) -> list[str]:
         return list(arguments.values())
 
 
-def _untagged(value: Any) -> Any:
-    return at(value, "!override") or value
+def _completed(name: str, service: Any, services: list[tuple[str, Any]], path: str, context: Context) -> Any:
+    """A service's build. An override names only what it changes, and the rest is in the main file."""
+    build = untagged(at(service, "build"))
+    if not isinstance(build, dict) or "context" in build:
+        return build
+    for other_name, other in (*services, *_main_services(path, context)):
+        main = untagged(at(other, "build")) if other_name == name else None
+        if isinstance(main, str):
+            return {"context": main} | build
+        if at(main, "context") or (at(main, "dockerfile") and main is not build):
+            return {key: main[key] for key in ("context", "dockerfile") if key in main} | build
+    return build
+
+
+def _main_services(path: str, context: Context) -> list[tuple[str, Any]]:
+    for main in (join(dirname(path), name) for name in _MAIN_FILES):
+        if main == path:
+            break
+        if data := context.read_current(main):
+            with suppress(DocumentError):
+                return compose_services(main, data)
+    return []
 
 
 def _pairs(value: Any) -> dict[str, str]:
     """From a table, or from a list of `name=value`. A name alone takes its value from the environment."""
-    value = _untagged(value)
+    value = untagged(value)
     pairs = value.items() if isinstance(value, dict) else (str(item).partition("=")[::2] for item in items(value))
     return {name: with_defaults(str(given).strip(), {}) for name, given in pairs if given not in (None, "")}
 

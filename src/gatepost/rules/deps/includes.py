@@ -42,7 +42,7 @@ def _installed_constraints(change: Change, context: Context) -> Iterator[Finding
     before = {pair for data in change.parents for pair in includes(change.path, data)}
     for option, name in sorted(includes(change.path, change.new) - before):
         was_constraints = ("--constraint", name) in before or "constraints" in name.lower()
-        if option == "--requirement" and was_constraints:
+        if option == "--requirement" and (was_constraints or _only_constrains(name, context)):
             files = (as_utf8(context.read_current(path) or b"") for path in reached_from([name], context.read_current))
             names = sorted({read_requirement(text).name for data in files for text, _ in statements(data) if text})
             gains = [Gain(Kind.PACKAGE, shown(package), "package {}") for package in names]
@@ -56,3 +56,11 @@ def _installed_constraints(change: Change, context: Context) -> Iterator[Finding
                 gains=gains or [Gain(Kind.PACKAGE, shown(name), "the packages of {}")],
                 details={"changes": []},
             )
+
+
+def _only_constrains(name: str, context: Context) -> bool:
+    """Whether the trusted tree's requirements bring the file in with `-c`, and none with `-r`."""
+    base = context.base
+    paths = {*filter(is_requirements, base.paths()), *included_files(base)}
+    options = {option for path in paths for option, each in includes(path, base.read(path)) if each == name}
+    return options == {"--constraint"}

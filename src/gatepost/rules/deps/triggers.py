@@ -48,8 +48,11 @@ def _may_be_requirements(change: Change, context: Context) -> bool:
 
 def _has_script_block(change: Change, context: Context) -> bool:
     """An edit inside the block adds no keyword, so the whole file is searched."""
+    data = change.new or b""
     may_be_python = change.name.endswith((".py", ".pyw")) or "." not in change.name
-    return may_be_python and b"# /// script" in (change.new or b"") and bool(change.path)
+    if not may_be_python and data.startswith(b"#!") and not change.name.endswith((".md", ".rst", ".txt")):
+        may_be_python = any(runner in data[:100].partition(b"\n")[0] for runner in (b"python", b"uv ", b"pipx "))
+    return may_be_python and b"# /// script" in data and bool(change.path)
 
 
 TRIGGERS = (
