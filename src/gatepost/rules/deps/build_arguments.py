@@ -90,7 +90,7 @@ def _completed(name: str, service: Any, services: list[tuple[str, Any]], path: s
         main = untagged(at(other, "build")) if other_name == name else None
         if isinstance(main, str):
             return {"context": main} | build
-        if at(main, "context") or (at(main, "dockerfile") and main is not build):
+        if isinstance(main, dict) and main is not build and ("context" in main or "dockerfile" in main):
             return {key: main[key] for key in ("context", "dockerfile") if key in main} | build
     return build
 

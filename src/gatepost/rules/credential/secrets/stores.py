@@ -27,7 +27,9 @@ _PAIR = rb"""(?mx) (?: ^[ \t]*+(?:-[ ]|export[ ])? | [{,][ ]? ) ["']? ([\w.-]{1,
       | ([^\s"'{\[|>] (?: [^\s,}] | [,}](?=\S) |(?!))*+) )"""
 _FIELD = rb"""(?m)^([ -]*+)["']?(\w++)["']?:[ ]*+["']?(\w*+)|^---"""
 _ON_ONE_LINE = rb'"(?:data|stringData)": ?\{[^{}\n]*+\}'
-_IN_TERRAFORM = rb'resource "kubernetes_secret\w*+" .*\n(?:(?: .*)?\n){0,60}?  data = \{\n((?:(?:   .*)?\n){1,200})'
+_IN_TERRAFORM = (
+    rb'resource "kubernetes_secret\w*+" .{0,200}+\n(?:(?: .*)?\n){0,60}?  data = \{\n((?:(?:   .*)?\n){1,200})'
+)
 _DATA_FIELDS = (b"data", b"stringData")
 
 
