@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 
+from tests.support.guard import shell
 from tests.support.repo import run
 
 CONFIG = "# Mine.\r\n[mcp_servers.a]\r\ncommand = 'cat' # same\r\n[mcp_servers.b]\r\ncommand = \"cat\"\r\n"
@@ -39,6 +40,9 @@ def test_claudes_mod_is_added_to_an_earlier_installation_and_leaves_nothing(repo
     report = repo.gatepost("doctor").stdout
     assert "claude mod" in report and "ok    claude guard" in report
     assert "+ ~/.claude/skills/gatepost/hooks/gatepost.js" in repo.gatepost("install", "--agent", "claude").stdout
+    # As a manager of dotfiles leaves it.
+    manifest = home / ".claude/skills/gatepost/.claude-plugin/plugin.json"
+    manifest.symlink_to(manifest.rename(home / "plugin.json"))
     repo.gatepost("uninstall", check=True)
     assert not (home / ".claude").exists()
 
@@ -62,3 +66,13 @@ def test_the_wrapper_of_copilots_commands_is_not_left_behind(repo, home):
     repo.gatepost("fence", "--auto", "-c", "true", check=True)
     repo.gatepost("uninstall", check=True)
     assert not list(home.rglob("fence-*"))
+
+
+def test_only_a_person_switches_the_mod_off_and_doctor_says_so(repo, home):
+    repo.gatepost("install", "--agent", "claude", check=True)
+    for words in ("gatepost@skills-dir", "--scope user gatepost", "--all"):
+        assert shell("claude", repo.path, f"claude plugin disable {words}").denies("shell.bypass")
+    assert shell("claude", repo.path, "claude plugin disable linter").is_silent
+    path = home / ".claude/settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"enabledPlugins": {"gatepost@skills-dir": False}}))
+    assert "claude plugin enable gatepost@skills-dir" in repo.gatepost("doctor").stdout

@@ -24,6 +24,7 @@ from gatepost.quarantine.location import ITEMS, store_folder
 from gatepost.text import listing, short
 
 _ANY_REASON = "any reason"
+_MOD_NAME = "gatepost@skills-dir"
 _OUTSIDE_TEXT = "a stranger wrote this"
 
 
@@ -51,11 +52,15 @@ def check_agent(agent: AgentSetup, root: str | None) -> Iterator[Result]:
         yield _check_prefix(agent, _prefix_in_force(agent, settings, root), repair)
     if agent.protocol.variables_file:
         yield _check_start_file(agent, repair)
-    if agent.protocol.mod and stale_extras(agent):
-        yield Result(
-            ABSENT, f"{agent.name} mod", f"without it, failed calls of HTTP servers are not masked. Add it: {repair}"
-        )
+    if agent.protocol.mod and (remedy := _mod_remedy(agent, settings, repair)):
+        yield Result(ABSENT, f"{agent.name} mod", f"without it, failed calls of HTTP servers are not masked. {remedy}")
     yield from _check_servers(agent, root, repair)
+
+
+def _mod_remedy(agent: AgentSetup, settings: SettingsFile, repair: str) -> str | None:
+    if settings.get("enabledPlugins", _MOD_NAME) is False:
+        return f"Switch it on: {agent.name} plugin enable {_MOD_NAME}"
+    return f"Add it: {repair}" if stale_extras(agent) else None
 
 
 def _check_servers(agent: AgentSetup, root: str | None, repair: str) -> Iterator[Result]:

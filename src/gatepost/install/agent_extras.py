@@ -47,10 +47,11 @@ def remove_extras(agent: AgentSetup) -> list[str]:
     changes = []
     for path in extra_files(agent):
         present = read_bytes(path)
-        own = _without_ours(present or b"") if os.path.basename(path) == agent.protocol.variables_file else b""
+        is_users = os.path.basename(path) == agent.protocol.variables_file
+        own = _without_ours(present or b"") if is_users else b""
         if present is None or own == present:
             continue
-        if own or os.path.islink(path):
+        if own or (is_users and os.path.islink(path)):
             rewrite(path, own)
         else:
             remove(path)

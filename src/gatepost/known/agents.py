@@ -143,7 +143,11 @@ AGENTS = (
         hook_settings=("settings.json", "settings.local.json"),
         managed_folders=("/etc/claude-code/", "/library/application support/claudecode/"),
         off_flags=("--bare", "--safe-mode", "--settings", "--setting-sources"),
-        off_commands=("config set *disableAllHooks",),
+        off_commands=(
+            "config set *disableAllHooks",
+            "plugin|plugins disable gatepost*",
+            "plugin|plugins disable --all|-a",
+        ),
         off_variables=("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
         dialog=Dialog(
             (2, 1, 358),
