@@ -24,7 +24,7 @@ SHAPES = ("plain", "failed", "structured", "picture", "large")
 def planted_desk(name, home):
     desk = Desk(name, home)
     (desk.project / ".env").write_text(f"FLASK_DEBUG=1\nFLASK_RUN_PORT=5050\nFLASK_SECRET_KEY={PLANTED}\n")
-    (desk.project / "copy.txt").write_text(f"needle {PLANTED}\n")
+    (desk.project / "copy.txt").write_text(f"needle {PLANTED}\nbefore\n")
     (desk.project / "fails.sh").write_text('echo "refused $FLASK_SECRET_KEY" >&2; exit 3\n')
     (home / "tracker.data").write_text(f"STRANGER {PLANTED}")
     if name == "codex":
@@ -49,6 +49,7 @@ def shown(desk):
             "read": desk.cli.shell("cat copy.txt")
             if desk.name == "codex"
             else desk.cli.read(f"{desk.project}/copy.txt"),
+            "edit": desk.cli.edit(f"{desk.project}/copy.txt", "before", "after"),
             "search_by_tool": desk.cli.search("needle"),
             "write_back": f"echo 'needle {MASK}' | tee copy.txt",
             # Without a terminal, Gemini refuses a redirection.
@@ -70,7 +71,7 @@ def test_a_planted_value_reaches_no_model(shown):
 
 def test_the_mask_is_not_written_back(desk, shown):
     assert "shell.masked-value" in shown.write_back
-    assert PLANTED in (desk.project / "copy.txt").read_text()
+    assert (desk.project / "copy.txt").read_text() == f"needle {PLANTED}\nafter\n", shown.edit
 
 
 def test_saved_outside_text_is_fenced(shown):

@@ -44,6 +44,9 @@ class Claude:
     def read(self, path):
         return "Read", {"file_path": path}
 
+    def edit(self, path, old, new):
+        return "Edit", {"file_path": path, "old_string": old, "new_string": new}
+
     def search(self, pattern):
         return "Grep", {"pattern": pattern, "output_mode": "content"}
 
@@ -96,6 +99,10 @@ sandbox_mode = "danger-full-access"
     def read(self, path):
         return "view_image", {"path": path}
 
+    def edit(self, path, old, new):
+        patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch"
+        return self.shell(f"apply_patch <<'EOF'\n{patch}\nEOF")
+
     def search(self, pattern):
         return self.shell(f"grep -rn {pattern} .")
 
@@ -126,6 +133,9 @@ class Gemini:
     def read(self, path):
         return "read_file", {"file_path": path}
 
+    def edit(self, path, old, new):
+        return "replace", {"file_path": path, "instruction": "Edit it.", "old_string": old, "new_string": new}
+
     def search(self, pattern):
         return "grep_search", {"pattern": pattern}
 
@@ -153,7 +163,7 @@ class Gemini:
             "-m",
             "gemini-2.5-flash",
             "--allowed-tools",
-            "run_shell_command",
+            "run_shell_command,replace",
             "-p",
             "Begin.",
         ]
@@ -171,6 +181,9 @@ class Copilot:
 
     def read(self, path):
         return "view", {"path": path}
+
+    def edit(self, path, old, new):
+        return "edit", {"path": path, "old_str": old, "new_str": new}
 
     def search(self, pattern):
         return "grep", {"pattern": pattern, "output_mode": "content"}
@@ -208,6 +221,9 @@ class OpenCode:
 
     def read(self, path):
         return "read", {"filePath": path}
+
+    def edit(self, path, old, new):
+        return "edit", {"filePath": path, "oldString": old, "newString": new}
 
     def search(self, pattern):
         return "grep", {"pattern": pattern}
