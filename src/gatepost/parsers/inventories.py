@@ -16,6 +16,8 @@ from gatepost.parsers.python_packages import normal_name
 _SMALL_FILE_BYTES = 20_000
 # TOML lockfiles share a layout: an array of tables, each of which starts with its name.
 _TOML_SEPARATOR = b"\n[[package"
+# No bracket closes the entries that these part.
+_OPEN_ENDED = (b"\n\n", _TOML_SEPARATOR)
 # Where only a line's end stands between two entries, each starts in the first or the third column.
 _OUTER_LINE = rb"\n(?=[^ \n]|  [^ \n])"
 
@@ -81,6 +83,11 @@ def read_edit(
     if is_by_line and None in map(entry_names, {*before, *after} - shared):
         return None
     skipped, witnesses = _choose(before, after, shared, entry_names)
+    # A piece with no name may go on with the entry above it.
+    for side in (before, after) if separator in _OPEN_ENDED else ():
+        for above, entry in pairwise(side):
+            if entry not in skipped and above in skipped and entry_names(entry) is None:
+                del skipped[above]
     try:
         first, second = (
             _read(reader, path, separator.join([entry for entry in side if entry not in skipped]))
@@ -131,9 +138,7 @@ def _choose(
             elif follows_edit and (names := entries.get(entry)) and names[0] not in edited:
                 witnesses.add(names[0])
                 follows_edit = False
-    # A piece with no name may go on with the entry above it, as in YAML after a blank line.
-    continued = [above for side in (before, after) for above, entry in pairwise(side) if entry not in entries]
-    for entry in (before[0], before[-1], after[0], after[-1], *continued):
+    for entry in (before[0], before[-1], after[0], after[-1]):
         entries.pop(entry, None)
     wanted = edited | witnesses
     return {entry: names for entry, names in entries.items() if wanted.isdisjoint(names) and entry in shared}, witnesses
