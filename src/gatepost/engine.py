@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 
 from gatepost.model import MAX_FILE_BYTES
@@ -113,7 +114,8 @@ def _too_large(change: Change, message: str) -> Finding:
 
 
 def _load(module: str) -> ModuleType:
-    return import_module("gatepost.rules." + module)
+    name = "gatepost.rules." + module
+    return sys.modules.get(name) or import_module(name)
 
 
 def _is_expected_in_tests(finding: Finding) -> bool:

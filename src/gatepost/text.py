@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
 # These print as nothing, yet `str.isprintable` accepts them.
 _BLANK_RANGES = (
@@ -63,12 +63,18 @@ def digests(pieces: "Iterable[str | bytes]") -> list[str]:
     """The `digest` of each piece. A new lockfile has one for every line."""
     from hashlib import blake2b
 
-    return [blake2b(piece, digest_size=16).hexdigest() for piece in _framed(pieces)]
+    fresh, found = blake2b(digest_size=16), []
+    for piece in _framed(pieces):
+        state = fresh.copy()
+        state.update(piece)
+        found.append(state.hexdigest())
+    return found
 
 
-def _framed(parts: "Iterable[str | bytes]") -> list[bytes]:
-    encoded = [part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part for part in parts]
-    return [b"%d:%b" % (len(data), data) for data in encoded]
+def _framed(parts: "Iterable[str | bytes]") -> "Iterator[bytes]":
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        yield b"%d:" % len(data) + data
 
 
 def _is_visible(char: str) -> bool:

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from enum import StrEnum
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 # A file (empty where the format does not say), an algorithm and a value.
 Hash = tuple[str, str, str]
 
@@ -42,6 +46,8 @@ Power = tuple[PowerKind, str]
 
 INSTALL_SCRIPT = (PowerKind.INSTALL_SCRIPT, "")
 COMMAND = (PowerKind.COMMAND, "")
+# Most of an entry's sets are empty, and a lockfile has thousands of entries.
+_NONE: frozenset[Any] = frozenset()
 
 
 class Package:
@@ -69,8 +75,8 @@ class Package:
         hash_is_optional: bool = False,
         rebuilt_files: Collection[str] = (),
     ) -> None:
-        self.downloads = frozenset(downloads)
-        if kind == REGISTRY:
+        self.downloads = frozenset(downloads) if downloads else _NONE
+        if kind == REGISTRY and (source or downloads):
             # A registry or a download on this disk is a local path, whatever the entry calls it.
             for address in (source, *self.downloads):
                 if address[:5].lower() == "file:" or address.startswith((".", "/")):
@@ -85,9 +91,9 @@ class Package:
         # The branch, tag or commit that was asked for, and what it resolved to.
         self.ref = ref
         self.commit = commit
-        self.hashes = frozenset(hashes)
-        self.powers = frozenset(powers)
-        self.faults = frozenset(faults)
+        self.hashes = frozenset(hashes) if hashes else _NONE
+        self.powers = frozenset(powers) if powers else _NONE
+        self.faults = frozenset(faults) if faults else _NONE
         # The manifest's table, and whatever else qualifies the entry.
         self.group = group
         # The part of that which decides what is installed, such as a named index or a patch. By default, all of it.
@@ -117,8 +123,9 @@ class Package:
 
     def spelled_out(self) -> str:
         """The identity as text that is the same in every run."""
-        powers, faults = sorted(map("".join, self.powers)), sorted(map(str, self.faults))
-        return repr([self._words, sorted(self.downloads), sorted(self.hashes), powers, faults])
+        powers = sorted(map("".join, self.powers)) if self.powers else "[]"
+        faults = sorted(map(str, self.faults)) if self.faults else "[]"
+        return f"[{self._words!r}, {sorted(self.downloads)}, {sorted(self.hashes)}, {powers}, {faults}]"
 
 
 class Inventory:

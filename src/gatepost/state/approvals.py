@@ -62,7 +62,7 @@ class Approvals:
         return covering(finding, self.of_file(finding), self.step)
 
     def of_file(self, finding: Finding) -> list[Approval]:
-        keys = file_keys(finding)
+        keys = file_keys(finding) if self.records else ()
         return [record for record in self.records if record["file"] in keys]
 
     def add(self, approved: Iterable[tuple[Finding, dict[str, Any]]]) -> None:

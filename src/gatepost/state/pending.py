@@ -193,7 +193,9 @@ def _masked_text(text: str) -> str:
 def to_records(findings: Sequence[Finding]) -> list[dict[str, Any]]:
     """With every secret masked."""
     exposed = [_texts_of(finding) for finding in findings]
-    if masks := redactions(_strings_in(exposed)):
+    strings: set[str] = set()
+    _add_strings(exposed, strings)
+    if masks := redactions(strings):
         exposed = _masked(exposed, masks)
     return list(map(_record, findings, exposed))
 
@@ -212,13 +214,12 @@ def _texts_of(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _strings_in(values: list[Any]) -> set[str]:
-    strings: set[str] = set()
-    while values:
-        strings.update([value for value in values if isinstance(value, str)])
-        nested = [value for value in values if value and isinstance(value, _CONTAINERS)]
-        values = [inner for value in nested for inner in (value.values() if isinstance(value, dict) else value)]
-    return strings
+def _add_strings(values: Iterable[Any], strings: set[str]) -> None:
+    for value in filter(None, values):
+        if isinstance(value, str):
+            strings.add(value)
+        elif isinstance(value, _CONTAINERS):
+            _add_strings(value.values() if isinstance(value, dict) else value, strings)
 
 
 def _masked(value: Any, masks: dict[str, str]) -> Any:

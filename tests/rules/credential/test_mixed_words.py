@@ -4,7 +4,14 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gatepost.rules.credential.secrets.mixed_words import MIXING, has_any_mixed_word, has_mixed_word, long_mixed_words
+from gatepost.parsers.word_search import Shortcut
+from gatepost.rules.credential.secrets.mixed_words import (
+    LONG_END,
+    MIXING,
+    has_any_mixed_word,
+    has_mixed_word,
+    long_mixed_words,
+)
 from gatepost.rules.credential.secrets.near_labels import _may_be_labelled, _near_labels
 from gatepost.rules.credential.secrets.word_tokens import _marks, find_word_tokens
 
@@ -15,9 +22,11 @@ PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+
 @example(b"7a" + b"a" * 18)
 @example(b"7a " + b"a" * 18 + b"7a 7" + b"a" * 18)
 @example(b"ABcABc" + b"a" * 14 + b"." + b"A" * 16 + b"____")
+@example(b"\0" + b"7a" * 10 + b"\0" + b"7a" * 9 + b"7\0" + b"7a" * 10)
 def test_the_shortcut_hides_no_word(data):
     MIXING.compile()
-    with mock.patch.object(MIXING, "ends", return_value=None):
+    LONG_END.compile()
+    with mock.patch.object(Shortcut, "ends", return_value=None):
         expected = long_mixed_words(data)
     assert long_mixed_words(data) == expected
 

@@ -36,8 +36,11 @@ class Comparison:
     @cached_property
     def gone(self) -> list[Package]:
         """The earlier entries that the new version lacks."""
+        return [package for old in self.earlier for package in self.gone_from(old)]
+
+    def gone_from(self, old: Inventory) -> list[Package]:
         kept = {package.identity for package in self.new.packages}
-        return [package for old in self.earlier for package in old.packages if package.identity not in kept]
+        return [package for package in old.packages if package.identity not in kept]
 
     @cached_property
     def brings_first_hosts(self) -> bool:

@@ -41,7 +41,7 @@ class Grader:
         for step in steps:
             for kind, wording in self._reasons(name, step):
                 wordings.setdefault(kind, wording)
-        return [Gain(kind, shown(name), wording) for kind, wording in wordings.items()]
+        return [Gain(kind, shown(name), wording) for kind, wording in wordings.items()] if wordings else []
 
     def _reasons(self, name: str, step: Step) -> Reasons:
         if not step.new:

@@ -159,15 +159,15 @@ def _subjects(comparison: Comparison, hosts: list[str]) -> list[tuple[str, str]]
 def _summary_content(change: Change, comparison: Comparison) -> list[str | bytes]:
     if comparison.project.ecosystem.approves_text:
         return [*change.edit()]
-    kept = {package.identity for package in comparison.new.packages}
     content: list[str | bytes] = ["+" + package.spelled_out() for package in comparison.fresh]
-    content += ["-" + p.spelled_out() for old in comparison.earlier[:1] for p in old.packages if p.identity not in kept]
+    content += ["-" + p.spelled_out() for old in comparison.earlier[:1] for p in comparison.gone_from(old)]
     return [*content, *_new_lines(change)] if comparison.is_lockfile else content
 
 
 def _new_lines(change: Change) -> set[bytes]:
     lines = set(change.excerpts[0].data.split(b"\n")) if change.new else set()
-    return lines.difference(*(as_utf8(data).split(b"\n") for data in change.parents))
+    lines.difference_update(*(as_utf8(data).split(b"\n") for data in change.parents))
+    return lines
 
 
 def _is_own_release(change: Change, comparison: Comparison) -> bool:

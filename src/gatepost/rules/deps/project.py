@@ -104,8 +104,9 @@ class Project:
         """What the manifest beside the file asks for, and those of its workspace that changed."""
         members = [
             path
-            for path in self.changed
-            if path.removeprefix(folder_of(path)) in self.ecosystem.project_files
+            for path in self._context.changes.paths_below(self._folder)
+            if path.rpartition("/")[2] in self.ecosystem.project_files
+            and self._is_manifest(path)
             and self._context.read_current(folder_of(path) + self._name) is None
         ]
         return self.asked_in([*{*self.beside, *members}])
@@ -215,7 +216,5 @@ class Project:
         return _is_manifest(path, self.ecosystem)
 
     def is_sibling_lockfile(self, path: str) -> bool:
-        found = format_of(path)
-        if found is None or folder_of(path) != self._folder:
-            return False
-        return found.ecosystem is self.ecosystem and found.is_lockfile
+        found = format_of(path) if folder_of(path) == self._folder else None
+        return found is not None and found.ecosystem is self.ecosystem and found.is_lockfile

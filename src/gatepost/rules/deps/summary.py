@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from gatepost.model.finding import GAIN, ROUTINE
 from gatepost.model.gain import Gain, Kind
-from gatepost.model.package import REGISTRY, Package, PowerKind
+from gatepost.model.package import REGISTRY, Package, Power, PowerKind
 from gatepost.parsers.versions import allows
 from gatepost.rules.deps.comparison import Comparison
 from gatepost.rules.deps.grading import Grader
@@ -55,8 +55,11 @@ class Row:
         self.after = _version(step.new)
         self.is_direct = is_direct
         self.notes = notes
-        self.gains = gains + [Gain(note.kind, name, "{}: " + note.wording) for note in notes if note.weighs]
-        self.risk = risk_of(self.gains)
+        self.gains = gains
+        for note in notes:
+            if note.weighs:
+                gains.append(Gain(note.kind, name, "{}: " + note.wording))
+        self.risk = risk_of(gains)
         # The name for all the packages of a monorepo that make the same step, such as `@babel/*`.
         self.family: str | None = None
 
@@ -69,12 +72,12 @@ class Row:
 
     def to_json(self) -> dict[str, object]:
         return {
-            "change": self.direction.value,
+            "change": str(self.direction),
             "name": self.name,
             "before": self.before,
             "after": self.after,
             "direct": self.is_direct,
-            "notes": [note.wording for note in self.notes],
+            "notes": [note.wording for note in self.notes] if self.notes else [],
             "risk": self.risk,
             "family": self.family,
         }
@@ -107,13 +110,15 @@ class Summary:
         if len(olds) + len(news) == 1:
             return [Step(olds[0], None) if olds else Step(None, news[0])]
         fresh, gone = _missing_from(olds, news), _missing_from(news, olds)
+        if not olds:
+            return [Step(None, new) for new in fresh]
         is_merge = len(self._comparison.earlier) > 1
         if not fresh and (not gone or (news and is_merge)):
             return []
         return pair_up(gone, fresh, [package for package in news if package not in fresh])
 
     def _row(self, name: str, steps: list[Step]) -> Row:
-        notes = self._notes(name, self._comparison.before.get(name, []), [step.new for step in steps if step.new])
+        notes = self._notes(name, [step.new for step in steps if step.new])
         gains = self._grader.gains(name, steps)
         telling = steps[0] if len(steps) == 1 else min(steps, key=lambda step: _MOST_TELLING.index(step.direction))
         return Row(shown(name), telling, self._is_direct(name, steps), notes, gains)
@@ -128,9 +133,16 @@ class Summary:
         is_asked_for = self._grader.is_asked_for
         return any(map(is_asked_for, moved)) or not any(map(is_asked_for, self._now.get(name, [])))
 
-    def _notes(self, name: str, olds: list[Package], fresh: list[Package]) -> list[Note]:
-        notes = _power_notes(olds, fresh)
-        if not olds and (kinds := {package.kind for package in fresh if package.kind != REGISTRY}):
+    def _notes(self, name: str, fresh: list[Package]) -> list[Note]:
+        olds = self._comparison.before.get(name, [])
+        powers: set[Power] = set()
+        kinds = set()
+        for package in fresh:
+            powers |= package.powers
+            if package.kind != REGISTRY:
+                kinds.add(package.kind)
+        notes = _power_notes(powers, olds, fresh) if powers else []
+        if kinds and not olds:
             weighs = not all(map(self._comparison.is_workspace_member, fresh))
             notes += [Note(Kind.PACKAGE_SOURCE, f"from {kind}", weighs=weighs) for kind in sorted(kinds)]
         if not olds and self._comparison.earlier:
@@ -159,10 +171,7 @@ class Summary:
         return NamesInUse(self._comparison.earlier_names)
 
 
-def _power_notes(olds: list[Package], fresh: list[Package]) -> list[Note]:
-    powers = {power for package in fresh for power in package.powers}
-    if not powers:
-        return []
+def _power_notes(powers: set[Power], olds: list[Package], fresh: list[Package]) -> list[Note]:
     verb = "gained" if olds else "has"
     # A new release may bring a command, which runs only when it is called. An old one may not.
     is_old_release = any(old.version == new.version for old in olds for new in fresh)
@@ -177,7 +186,10 @@ def _power_notes(olds: list[Package], fresh: list[Package]) -> list[Note]:
 
 
 def risk_of(gains: list[Gain]) -> Risk:
-    return GAIN if gains and any(gain.kind is not Kind.VERSION for gain in gains) else ROUTINE
+    for gain in gains:
+        if gain.kind is not Kind.VERSION:
+            return GAIN
+    return ROUTINE
 
 
 def _name_families(rows: list[Row]) -> None:

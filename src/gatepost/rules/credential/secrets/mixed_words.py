@@ -15,6 +15,8 @@ _LONG_WORD = b"\1" * _SHORTEST
 MIXING = Shortcut(
     rb"(?:[0-9][A-Za-z]|[A-Z]{2}[a-z][\w+/%-]*[A-Z]{2}[a-z]|[A-Z]{16})[\w+/%-]*[^\w+/%-]", cost_per_byte=6
 )
+# A binary file has such signs all over, and hardly any long word.
+LONG_END = Shortcut(rb"[\w+/%%-]{%d}[^\w+/%%-]" % _SHORTEST, cost_per_byte=6)
 _INTEGRITY_LENGTH = len("sha512-") + 86
 _CLASSES = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 26 + b"A" * 26 + b"0" * 10)
 _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6))
@@ -45,7 +47,8 @@ def _candidates(data: bytes) -> list[tuple[int, int]]:
     """The long words, or only those of them that have a sign of mixing."""
     spans = []
     end = 0
-    if (afters := MIXING.ends(data)) is not None:
+    shortcut = LONG_END if b"\0" in data else MIXING
+    if (afters := shortcut.ends(data)) is not None:
         for after in afters:
             since, end = end, after - 1
             if end - since >= _SHORTEST and not data[end - _SHORTEST : end].translate(None, _WORD_BYTES):
