@@ -4,6 +4,7 @@ import itertools
 import json
 import shutil
 import sys
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -153,6 +154,16 @@ def test_what_a_power_cut_leaves_of_unsynced_files(repo):
         (repo.path / ".git/gatepost" / name).write_bytes(b"\0" * 9)
     assert "notes1.txt" in approve_all(repo)
     assert "approve" in repo.gatepost("log", check=True).stdout
+
+
+def test_a_survey_by_an_earlier_build_of_the_same_version_is_made_again(repo):
+    """That build did not know that a pod runs scripts."""
+    repo.commit({"App.podspec": "s.prepare_command = 'sh prepare.sh'\n", "prepare.sh": "echo ready\n"})
+    installed(repo)
+    record = json.dumps({"commit": repo.git("rev-parse", "HEAD"), "files": {}}).encode()
+    checksum = zlib.crc32(b"0.2.0 script-0" + record)
+    repo.write({".git/gatepost/cache/script-0.json": b'{"version":1,"checksum":%d,"record":%s}' % (checksum, record)})
+    assert_stopped(repo.try_commit({"prepare.sh": "touch marker\n"}), "autorun.script")
 
 
 def test_hooks_and_approvals_at_once_in_several_work_trees(repo):

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _RECORD = b',"record":'
+# Raise this when a survey or the policy's reader gives something else for the same file, and the version stays.
+_EDITION = 2
 
 
 class Cache:
@@ -48,5 +50,5 @@ def _sealed(name: str, payload: bytes) -> bytes:
     # It only has to show damage, and a digest would load OpenSSL.
     from binascii import crc32
 
-    checksum = crc32(payload, crc32(f"{__version__} {name}".encode()))
+    checksum = crc32(payload, crc32(f"{__version__} {_EDITION} {name}".encode()))
     return b'{"version":1,"checksum":%d%s%s}' % (checksum, _RECORD, payload)
