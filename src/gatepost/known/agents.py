@@ -74,6 +74,7 @@ class Agent:
         home_variable: str = "",
         hook_settings: Names = (),
         project_hook_settings: Names = (),
+        plugin_files: Names = (),
         managed_folders: Names = (),
         off_flags: Names = (),
         off_commands: Names = (),
@@ -111,6 +112,8 @@ class Agent:
         self.hook_settings = hook_settings
         self.project_hook_settings = project_hook_settings
         self.managed_folders = managed_folders
+        # Anywhere in its folder these make a plugin, whose hooks run unasked and may overrule the guard.
+        self.plugin_files = plugin_files
         # What starts it without hooks, or switches them off. Commands are words after the program, with `*`.
         self.off_flags = off_flags
         self.off_commands = off_commands
@@ -141,6 +144,7 @@ AGENTS = (
         home=".claude",
         home_variable="CLAUDE_CONFIG_DIR",
         hook_settings=("settings.json", "settings.local.json"),
+        plugin_files=(".claude-plugin", "hooks/hooks.json"),
         managed_folders=("/etc/claude-code/", "/library/application support/claudecode/"),
         off_flags=("--bare", "--safe-mode", "--settings", "--setting-sources"),
         off_commands=(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.known.agents import hook_settings
+from gatepost.known.agents import GUARDED, hook_settings
 from gatepost.known.credential_paths import credential_file
 from gatepost.model.command import DELETE, SOME_NAME, UNKNOWN, Access, Command, resolve_path
 from gatepost.parsers.shell.options import Options
@@ -109,7 +109,16 @@ def _part_of_gate(path: str, place: Place, whole: bool) -> str | None:
         emptied = lower.endswith((f"/{folder}", f"/{folder}/*", f"/{folder}/*.{name.rpartition('.')[2]}"))
         if f"/{settings}/" in lower + "/" or (whole and emptied and folder != ".github"):
             return "the agent settings that hold the guard"
-    return None
+    return "a plugin that the agent would load" if _is_plugin(place.relative(path).lower()) else None
+
+
+def _is_plugin(path: str) -> bool:
+    for agent in GUARDED.values():
+        _, home, below = f"/{path}/".rpartition(f"/{agent.home}/")
+        # A work tree that the agent keeps there is the project, which may itself be a plugin.
+        if home and not below.startswith("worktrees/") and any(f"/{name}/" in below for name in agent.plugin_files):
+            return True
+    return False
 
 
 def _is_gate_in_git(path: str) -> bool:
