@@ -37,6 +37,7 @@ class _Cores:
         os.set_blocking(self._idle, False)
         os.write(self._returned, bytes(workers() - 1))
         self._has_own = True
+        self._parent: int | None = None
 
     def take(self) -> bool:
         try:
@@ -53,9 +54,15 @@ class _Cores:
         """Waiting for one would never end if its holder were killed."""
         self._has_own = self._has_own or self.take()
 
-    def assume_own(self) -> None:
+    def assume_own(self, parent: int) -> None:
         """In a new helper, for which its parent has taken one."""
         self._has_own = True
+        self._parent = parent
+
+    def end_if_orphaned(self) -> None:
+        """Nobody reads the findings of a helper whose parent has failed or was killed."""
+        if self._parent is not None and self._parent != os.getppid():
+            os._exit(1)
 
 
 @cache
@@ -95,29 +102,31 @@ def shared_out(repository: Repository, jobs: Sequence[Job], total: int, noun: st
 def _taken(queue: int, jobs: int) -> Iterator[range]:
     tickets = min(jobs, _TICKETS)
     while ticket := os.read(queue, 1):
+        _cores().end_if_orphaned()
         yield range(jobs * ticket[0] // tickets, jobs * (ticket[0] + 1) // tickets)
 
 
 def _start_helper(repository: Repository, queue: int, jobs: Sequence[Job]) -> tuple[int, int] | None:
     results, sink = os.pipe()
+    parent = os.getpid()
     try:
         process = os.fork()
     except OSError:
         return None
     if process == 0:
         os.close(results)
-        _help(repository, queue, sink, jobs)
+        _help(repository, parent, queue, sink, jobs)
     os.close(sink)
     return process, results
 
 
-def _help(repository: Repository, queue: int, sink: int, jobs: Sequence[Job]) -> NoReturn:
+def _help(repository: Repository, parent: int, queue: int, sink: int, jobs: Sequence[Job]) -> NoReturn:
     try:
         # Whoever reads our output must not wait for a helper that outlives a failed run.
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         repository.objects.disown()
-        _cores().assume_own()
+        _cores().assume_own(parent)
         done = {n: list(map(_flattened, jobs[n]())) for share in _taken(queue, len(jobs)) for n in share}
         _cores().leave_own()
         with open(sink, "wb") as pipe:
