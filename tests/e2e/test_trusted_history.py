@@ -189,3 +189,15 @@ def test_without_an_install_a_checked_out_request_does_not_bring_its_own_policy(
     repo.stage(CI_FILE)
     assert repo.gatepost("check", "--staged").returncode == 3
     assert repo.gatepost("screen", input="terraform destroy").returncode in (2, 3)
+
+
+@pytest.mark.parametrize("command", ["tag", "branch"])
+def test_a_ref_named_like_a_missing_tracking_ref_is_not_the_default_branch(repo, command):
+    """A fetch brings a stranger's tag, and checking out a pull request makes a branch with its author's name for it."""
+    repo.git("branch", "-m", "trunk")
+    installed(repo)
+    repo.git("remote", "set-head", "origin", "--delete")
+    repo.git("checkout", "-qb", "theirs")
+    repo.commit({"notes.txt": TOKEN})
+    repo.git(command, "refs/remotes/origin/main")
+    assert_stopped(push(repo, "origin", "theirs"), "credential.token")

@@ -22,6 +22,14 @@ def exact_refs(repository: Repository, names: Collection[str]) -> dict[str, str]
     return {name: id for name, id in refs_under(repository, *names).items() if name in names}
 
 
+def exact_commit(repository: Repository, name: str) -> str | None:
+    """The same for one name. Every commit asks, so a process is started only where a tag or a branch could stand in."""
+    id = repository.commit(name)
+    if id and any(repository.commit(folder + name) for folder in (TAGS, BRANCHES)):
+        return id if exact_refs(repository, [name]) else None
+    return id
+
+
 def refs_under(repository: Repository, *prefixes: str) -> dict[str, str]:
     """Ids by full name."""
     lines = repository.lines("for-each-ref", "--format=%(refname) %(objectname)", *prefixes)

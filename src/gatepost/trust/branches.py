@@ -6,7 +6,7 @@ ref's log say where its value came from.
 
 from __future__ import annotations
 
-from gatepost.git.refs import BRANCHES, TAGS, TRACKING, Reflogs, exact_refs, refs_under, symbolic_target
+from gatepost.git.refs import BRANCHES, TRACKING, Reflogs, exact_commit, refs_under, symbolic_target
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,9 +59,7 @@ class RemoteBranches:
         named = symbolic_target(self._repository, prefix + "HEAD")
         candidates = [named] if named and named.startswith(prefix) else []
         for ref in [*candidates, *(prefix + name for name in USUAL_DEFAULTS)]:
-            id = self._repository.commit(ref)
-            # Where the ref is missing, git takes a tag of that name for it.
-            if id and (not self._repository.commit(TAGS + ref) or exact_refs(self._repository, [ref])):
+            if id := exact_commit(self._repository, ref):
                 yield ref, id
 
     def _branch(self, remote: str, ref: str, id: str) -> tuple[str, str] | None:
