@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.known.file_kinds import is_script, is_source
-from gatepost.rules.credential.reads.keywords import ENVIRONMENT, KEYWORDS, NAME_ENDS, SHELL_DUMPS, STORE_PARTS
+from gatepost.rules.credential.reads.keywords import ENVIRONMENT, NAME_ENDS, SHELL_DUMPS, STORE_PARTS
 from gatepost.rules.credential.reads.reference import COMPUTED, COPY, STORE, VARIABLE, around
 from gatepost.text import listing, short
 
@@ -41,12 +41,11 @@ def scan(change: Change, excerpt: Excerpt, hits: list[Hit], context: Context) ->
 
 def sent_credentials(code: bytes) -> tuple[list[str], list[str]]:
     """What a program does with stores or the whole environment, and its credential variables, if it also sends."""
-    from gatepost.rules.credential.reads.sending import find_sends
-    from gatepost.rules.trigger import KeywordFinder, Trigger
+    from gatepost.rules.credential.reads.sending import find_keywords, find_sends
 
     if not (sends := find_sends(code)):
         return [], []
-    hits = (KeywordFinder([Trigger("", keywords=KEYWORDS)]).find(code) or {}).get("", [])
+    hits = find_keywords(code)
     references = _find_references(code, hits, in_shell=False)[:_MOST_EXAMINED]
     stores = [each.what for each in references if each.kind == STORE]
     if any(each.kind == COPY and _is_sent(each, sends) for each in references):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from gatepost.known.programs import in_text
 from gatepost.parsers.word_search import Words
+from gatepost.rules.credential.reads.keywords import KEYWORDS
 from gatepost.rules.credential.reads.reference import around
+from gatepost.rules.trigger import KeywordFinder, Trigger
 
 _CLIENTS = (
     *("requests.", "httpx.", "aiohttp.", "axios.", "got.", "ky.", "superagent.", "needle.", "http.", "https."),
@@ -26,6 +28,7 @@ _CALLS = (
 _WORDS = ("fetch(", "axios(", "got(", *(tool + end for tool in in_text.SEND for end in (" ", '",', "',")))
 _MARKS = (*_CALLS, *_WORDS)
 _SEARCH = Words(*map(str.encode, _MARKS))
+_REFERENCES = KeywordFinder([Trigger("", keywords=KEYWORDS)])
 MOST_SENDS = 200
 _ONLY_NAMING = (b"install ", b"apk add ", b"command -v ", b"which ", b"def ", b"fn ", b"func ", b"function ")
 
@@ -40,6 +43,11 @@ def find_sends(code: bytes) -> list[str]:
             if len(sends) == MOST_SENDS:
                 break
     return sends
+
+
+def find_keywords(code: bytes) -> list[tuple[str, int]]:
+    """Those that lead to a credential, in code that the engine has not searched."""
+    return (_REFERENCES.find(code) or {}).get("", [])
 
 
 def _is_run(code: bytes, start: int, end: int) -> bool:

@@ -41,7 +41,7 @@ class Finder:
         self._team_formats = team_formats
 
     def find(self, data: bytes, hits: list[Hit] | None = None) -> list[Secret]:
-        """In order. A value that is found in two ways is given once."""
+        """In order. A value that is found in two ways is given once. `hits` are those `worth_reading`."""
         exact, loose, by_chance = self._by_keywords(data, hits)
         words = long_mixed_words(data)
         team_tokens = list(self._team_tokens(data))
@@ -95,7 +95,7 @@ class Finder:
         loose: list[Secret] = []
         by_chance: list[Secret] = []
         done = 0
-        for keyword, at in worth_reading(data, _find_keywords(data) if hits is None else hits):
+        for keyword, at in worth_reading(data, _find_keywords(data)) if hits is None else hits:
             if at < done:
                 continue
             if keyword in _NAMES:
