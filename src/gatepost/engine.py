@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from importlib import import_module
 
 from gatepost.model import MAX_FILE_BYTES
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
     from gatepost.model.context import Base
     from gatepost.model.finding import Finding
     from gatepost.policy import Policy
+
+_judges: dict[str, ModuleType] = {}
 
 
 class Engine:
@@ -114,8 +115,9 @@ def _too_large(change: Change, message: str) -> Finding:
 
 
 def _load(module: str) -> ModuleType:
-    name = "gatepost.rules." + module
-    return sys.modules.get(name) or import_module(name)
+    if module not in _judges:
+        _judges[module] = import_module("gatepost.rules." + module)
+    return _judges[module]
 
 
 def _is_expected_in_tests(finding: Finding) -> bool:
