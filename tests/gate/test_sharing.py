@@ -7,7 +7,7 @@ import pytest
 
 from gatepost.gate import commits, sharing
 from gatepost.gate.commits import judge_commits
-from gatepost.gate.entries import judge_groups
+from gatepost.gate.entries import judge_beside
 from gatepost.gate.session import Gate
 from gatepost.git.history import commits_between
 from gatepost.git.repository import Repository
@@ -69,11 +69,11 @@ def test_commits_that_are_asked_about_twice_are_read_once_and_give_the_same(repo
     repository = Repository(os.fspath(repo.path))
     gate, read = Gate(repository, base=start), []
 
-    def recording(gate, groups, scopes):
+    def recording(gate, others, groups, scopes):
         read.extend(commit for commit, _ in groups)
-        return judge_groups(gate, groups, scopes)
+        return judge_beside(gate, others, groups, scopes)
 
-    monkeypatch.setattr(commits, "judge_groups", recording)
+    monkeypatch.setattr(commits, "judge_beside", recording)
     (first,) = judge_commits(gate, commits_between(repository, [leak], [start]), [leak]).findings
     first.verdict = "review"
     again = judge_commits(gate, commits_between(repository, [tip], [start]), [tip]).findings

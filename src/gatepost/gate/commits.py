@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.gate.backports import ease_backports
-from gatepost.gate.entries import WORTH_SHARING, judge_entries, judge_groups
+from gatepost.gate.entries import judge_beside, judge_entries
 from gatepost.gate.names import judge_field, names_in
 from gatepost.gate.net import judge_net, judge_stretch, stretches_of
 from gatepost.git.entries import start_commit_entries, tree_entries
@@ -67,15 +67,9 @@ def judge_commits(
         inherited = unjudged.between(trusted_starts, stretch.tip) if unjudged else {}
         return lambda: judge_stretch(gate, stretch, graph, entries, inherited)
 
-    findings += _judge_each(gate, old, entries, (SECRET,))
-    jobs = [lambda: _judge_each(gate, recent, entries, _EACH_COMMIT), *map(judging_net, stretches)]
-    if files < WORTH_SHARING or not recent:
-        in_commits, *in_nets = [job() for job in jobs]
-    else:
-        from gatepost.gate.sharing import shared_out
-
-        gate.engine(_EACH_COMMIT).expect_much()
-        in_commits, *in_nets = shared_out(repository, jobs, len(recent), "commits")
+    (in_old,) = _judge_each(gate, old, entries, (SECRET,))
+    in_commits, *in_nets = _judge_each(gate, recent, entries, _EACH_COMMIT, [*map(judging_net, stretches)])
+    findings += in_old
     findings += _by_stretch(gate, stretches, in_commits, in_nets)
     outcome = Outcome(findings, commits=len(graph), files=files)
     if not graph.keys().isdisjoint(repository.shallow_commits()):
@@ -103,21 +97,28 @@ def _judge_old_tip(gate: Gate, tip: str, unjudged: Unjudged) -> list[Finding]:
 
 
 def _judge_each(
-    gate: Gate, commits: Collection[str], entries: dict[str, list[Entry]], scopes: Collection[str]
-) -> list[Finding]:
+    gate: Gate,
+    commits: Collection[str],
+    entries: dict[str, list[Entry]],
+    scopes: Collection[str],
+    others: Sequence[Job] = (),
+) -> list[list[Finding]]:
+    """The findings of the commits, and then those of each other job."""
     if not commits:
-        return []
-    # The messages go first, since no other process can help with them.
-    in_messages = list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
+        return [[], *(job() for job in others)]
+
+    def judging_messages() -> list[Finding]:
+        return list(judge_messages(gate, read_commits(gate.repository, commits), scopes))
+
     # One push may send the same commits to a protected branch and to a topic.
     judged = gate.commit_findings.setdefault(tuple(scopes), {})
-    fresh = [commit for commit in commits if commit not in judged]
-    found = judge_groups(gate, [(commit, entries[commit]) for commit in fresh], scopes) if fresh else []
-    judged |= {commit: [] for commit in fresh}
+    fresh = [(commit, entries[commit]) for commit in commits if commit not in judged]
+    in_messages, *in_others, found = judge_beside(gate, [judging_messages, *others], fresh, scopes)
+    judged |= {commit: [] for commit, _ in fresh}
     for finding in found:
         judged[finding.commit].append(finding)
     # Each caller may change a finding's risk and verdict.
-    return [finding.copy() for commit in commits for finding in judged[commit]] + in_messages
+    return [[finding.copy() for commit in commits for finding in judged[commit]] + in_messages, *in_others]
 
 
 def _without_dropped_hosts(gate: Gate, findings: list[Finding], stretches: list[Stretch]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import chain, groupby
 
 from gatepost.git.changes import Batch, change_sets
 from gatepost.known.ecosystems import is_lockfile
@@ -36,14 +36,27 @@ def judge_groups(
     gate: Gate, groups: Sequence[Group], scopes: Collection[str], tree: str | None = None
 ) -> list[Finding]:
     """The findings are under the policy, approved or not."""
+    (findings,) = judge_beside(gate, [], groups, scopes, tree)
+    return findings
+
+
+def judge_beside(
+    gate: Gate, others: Sequence[Job], groups: Sequence[Group], scopes: Collection[str], tree: str | None = None
+) -> list[list[Finding]]:
+    """The findings of each other job, and last those of the groups. A process that ends its job goes on with these."""
     batches = [Batch(commit, entries) for commit, entries in groups]
-    if sum(len(batch.entries) for batch in batches) < WORTH_SHARING:
-        return gate.judge(change_sets(gate.repository, batches, tree), scopes)
+    files = sum(len(batch.entries) for batch in batches)
+    if files < WORTH_SHARING:
+        return [*(job() for job in others), gate.judge(change_sets(gate.repository, batches, tree), scopes)]
+    from gatepost.gate.sharing import shared_out
+
+    found = shared_out(gate.repository, [*others, *_jobs(gate, batches, scopes, tree)], files)
+    in_groups = chain.from_iterable(found[len(others) :])
     places = {batch.commit: place for place, batch in enumerate(batches)}
-    return sorted(_judge_on_all_cores(gate, batches, scopes, tree), key=lambda f: (places[f.commit], f.path or ""))
+    return [*found[: len(others)], sorted(in_groups, key=lambda f: (places[f.commit], f.path or ""))]
 
 
-def _judge_on_all_cores(gate: Gate, batches: list[Batch], scopes: Collection[str], tree: str | None) -> list[Finding]:
+def _jobs(gate: Gate, batches: list[Batch], scopes: Collection[str], tree: str | None) -> list[Job]:
     from gatepost.gate.sharing import shared_out
 
     def judging(part: list[Piece]) -> Job:
@@ -63,13 +76,15 @@ def _judge_on_all_cores(gate: Gate, batches: list[Batch], scopes: Collection[str
         for entry in batch.entries:
             versions.setdefault(entry.path, []).append((batch, entry))
     paths = set(filter(engine.watches, versions))
-    plain = [piece for path in sorted(versions) if path not in paths for piece in versions[path]]
+    # A lockfile's versions are the longest job, which must not be left for the end.
+    lockfiles = {path for path, pieces in versions.items() if len(pieces) > 1 and is_lockfile(path)}
+    plain_paths = [*sorted(lockfiles - paths), *sorted(versions.keys() - lockfiles - paths)]
+    plain = [piece for path in plain_paths for piece in versions[path]]
     watched = [piece for path in sorted(paths, key=_slowest_first) for piece in versions[path]]
     size = min(len(watched) // _WATCHED_PARTS + 1, _PLAIN_IN_A_PART)
     # The watched files are one job, so that one process loads their rules. Any helper that it gets is forked from it.
     jobs = [sharing([*map(judging, _parts(watched, size))], len(watched))] if watched else []
-    jobs += map(judging, _parts(plain, _PLAIN_IN_A_PART))
-    return sharing(jobs, len(watched) + len(plain))()
+    return [*jobs, *map(judging, _parts(plain, _PLAIN_IN_A_PART))]
 
 
 def _slowest_first(path: str) -> tuple[bool, int, str]:
