@@ -16,7 +16,7 @@ _WINDOW = 96
 # Through a narrow one, git and we take turns for every file.
 _WORTH_A_WIDE_PIPE = 24
 # A file's versions are read in a row, so few are needed again. Filling the usual 96 MB is a third of git's time.
-_SMALL_CACHE = ("-c", "core.deltaBaseCacheLimit=12m")
+_SMALL_CACHE = ("-c", "core.deltaBaseCacheLimit=6m")
 
 
 class GitObject:
@@ -94,12 +94,12 @@ class Objects:
 
 class _CatFile:
     def __init__(self, folder: str) -> None:
-        self.process = GitProcess(folder, *NO_FSMONITOR, *_SMALL_CACHE, "cat-file", "--batch-command", "-z")
+        self.process = GitProcess(folder, *NO_FSMONITOR, *_SMALL_CACHE, "cat-file", "--batch-command", "--buffer", "-z")
         self._answers = open(self.process.stdout, "rb", buffering=1 << 16, closefd=False)  # noqa: SIM115
 
     def send(self, verb: str, names: Sequence[str]) -> None:
         try:
-            os.write(self.process.stdin, os.fsencode("".join(f"{verb} {name}\0" for name in names)))
+            os.write(self.process.stdin, os.fsencode("".join([f"{verb} {name}\0" for name in names]) + "flush\0"))
         except BrokenPipeError:
             raise self._died() from None
 

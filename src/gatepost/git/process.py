@@ -16,6 +16,8 @@ _ENVIRONMENT = {
     b"GIT_NO_LAZY_FETCH": b"1",
     b"GIT_ALLOW_PROTOCOL": b"",
     b"GIT_OPTIONAL_LOCKS": b"0",
+    # Into a pipe, git would write each commit of a long list by itself.
+    b"GIT_FLUSH": b"0",
     b"LC_ALL": b"C",
 }
 # Editors such as Magit set these for every git that they start, and hooks inherit them.
