@@ -6,18 +6,18 @@ import os
 
 from gatepost.git.refs import symbolic_target
 from gatepost.model.change import Change, ChangeSet
-from gatepost.rules.trigger import EVERY_SCOPE
+from gatepost.rules.trigger import EVERY_SCOPE, SECRET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection, Iterable
 
     from gatepost.gate.session import Gate
     from gatepost.git.objects import GitObject
     from gatepost.model.finding import Finding
 
 _RULES = ("credential.token", "credential.url-password")
-_PEOPLE = (b"author", b"committer", b"tagger")
+_FIELDS = (b"author ", b"committer ", b"tagger ", b"tag ")
 _RENAME_REF = "Rename the branch or tag. If the name has left this machine, revoke the token."
 _RENAME_PERSON = (
     "Correct the name and email in git's config or environment, and make any commit or tag that has them again. "
@@ -25,25 +25,24 @@ _RENAME_PERSON = (
 )
 
 
-def judge_ref_names(gate: Gate, refs: Iterable[str]) -> list[Finding]:
-    return _judge(gate, os.fsencode("\n".join(refs)), "a ref's name", _RENAME_REF)
+def judge_ref_names(gate: Gate, refs: Iterable[str], scopes: Collection[str] = (SECRET,)) -> list[Finding]:
+    return _judge(gate, os.fsencode("\n".join(refs)), scopes, "a ref's name", _RENAME_REF)
 
 
 def names_in(record: GitObject) -> list[tuple[str, bytes]]:
     """The header fields of a commit or tag that people write, without their times."""
     names = []
-    for line in record.data.partition(b"\n\n")[0].split(b"\n"):
-        # A merged tag's own header is indented.
-        field, _, value = line.lstrip().partition(b" ")
-        if field in _PEOPLE:
-            names.append((field.decode(), value.rpartition(b">")[0] or value))
-        elif field == b"tag":
-            names.append(("tag", value))
+    # A merged tag's own header is indented.
+    for line in map(bytes.lstrip, record.data.partition(b"\n\n")[0].split(b"\n")):
+        if line.startswith(_FIELDS):
+            field, _, value = line.partition(b" ")
+            names.append((field.decode(), value if field == b"tag" else value.rpartition(b">")[0] or value))
     return names
 
 
 def judge_field(gate: Gate, field: str, value: bytes, commit: str) -> list[Finding]:
-    return _judge(gate, value, f"the {field} field", _RENAME_REF if field == "tag" else _RENAME_PERSON, commit)
+    fix = _RENAME_REF if field == "tag" else _RENAME_PERSON
+    return _judge(gate, value, (SECRET,), f"the {field} field", fix, commit)
 
 
 def judge_next_names(gate: Gate) -> list[Finding]:
@@ -53,15 +52,17 @@ def judge_next_names(gate: Gate) -> list[Finding]:
         for part in ("name", "email"):
             given = os.environ.get(f"GIT_{role}_{part}".upper())
             values.append(given or config.get(f"{role}.{part}") or config.get(f"user.{part}") or "")
-    people = _judge(gate, os.fsencode("\n".join(values)), "the author or committer field", _RENAME_PERSON)
-    return people + judge_ref_names(gate, [symbolic_target(gate.repository, "HEAD") or ""])
+    # A commit has this engine already, and one for secrets alone would cost it more.
+    people = _judge(gate, os.fsencode("\n".join(values)), EVERY_SCOPE, "the author or committer field", _RENAME_PERSON)
+    return people + judge_ref_names(gate, [symbolic_target(gate.repository, "HEAD") or ""], EVERY_SCOPE)
 
 
-def _judge(gate: Gate, text: bytes, place: str, fix: str, commit: str | None = None) -> list[Finding]:
+def _judge(
+    gate: Gate, text: bytes, scopes: Collection[str], place: str, fix: str, commit: str | None = None
+) -> list[Finding]:
     if not text:
         return []
-    # A commit has this engine already, and one for secrets alone would cost it more.
-    found = gate.judge([ChangeSet([Change("", None, text + b"\n")], commit)], EVERY_SCOPE)
+    found = gate.judge([ChangeSet([Change("", None, text + b"\n")], commit)], scopes)
     findings = [finding for finding in found if finding.rule in _RULES]
     for finding in findings:
         finding.message, finding.fix, finding.line = f"In {place}: {finding.message}", fix, None
