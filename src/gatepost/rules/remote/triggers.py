@@ -25,7 +25,7 @@ _KEYWORDS = (
 )
 _COMMENTS = BlockComments(_KEYWORDS)
 # By path, since a range has many versions of a file.
-_for_reading: dict[str, bool] = {}
+_passed_over: dict[str, bool] = {}
 
 
 def is_read_whole(change: Change, context: Context) -> bool:
@@ -38,7 +38,7 @@ def is_read_whole(change: Change, context: Context) -> bool:
     name, new = change.name, change.new
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
-    if not change.parents or (_is_for_reading(change.path) and not _may_have_shebang(new)):
+    if not change.parents or (_is_passed_over(change.path) and not _may_have_shebang(new)):
         return False
     return _COMMENTS.may_release(change) and may_connect(change)
 
@@ -52,15 +52,15 @@ def may_connect(change: Change) -> bool:
     is_code = is_source(path) or change.name.endswith((".html", ".htm"))
     if not is_code and b"\0" in (change.new or b"") and not _is_wide_text(change):
         return False
-    return not _is_for_reading(path) and not is_left_to_deps(path)
+    return not _is_passed_over(path)
 
 
-def _is_for_reading(path: str) -> bool:
-    """Whether nothing connects to its hosts, unless its first line makes it a script."""
-    if path not in _for_reading:
+def _is_passed_over(path: str) -> bool:
+    """Whether its hosts are only to be read, or are for other rules, unless its first line makes it a script."""
+    if path not in _passed_over:
         is_inert = is_doc(path) or is_data(path) or is_test(path) or path.lower() == ".gatepost.toml"
-        _for_reading[path] = is_inert and not is_script(path)
-    return _for_reading[path]
+        _passed_over[path] = (is_inert and not is_script(path)) or is_left_to_deps(path)
+    return _passed_over[path]
 
 
 def _may_have_shebang(data: bytes) -> bool:
