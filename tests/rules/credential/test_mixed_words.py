@@ -58,3 +58,24 @@ def test_zeros_in_base64_are_not_tried_at_each_byte():
     wrapped, flat = (b"A" * 76 + b"\n") * 100, b"A" * 7600
     assert list(_marks(wrapped, long_mixed_words(wrapped))) == []
     assert [at for at, _ in _marks(flat, long_mixed_words(flat))] == [0, 7579]
+
+
+COMMIT = b"0a1b2c3d4e5f60718293a4b5c6d7e8f901234567"
+
+
+@pytest.mark.parametrize(
+    ("lead", "is_pin"),
+    [
+        (b"      - uses: actions/checkout@", True),
+        (b"    rev: ", True),
+        (b'checksum = "', True),
+        (b'{ file = "a.whl", hash = "sha256:', True),
+        (b"      - uses: actions/checkout@v4 # token: ", False),
+        (b"api_key_rev: ", False),
+        (b"token: ", False),
+        (b'token = "sha256:', False),
+    ],
+)
+def test_only_a_digest_in_the_place_of_a_pin_is_passed_over(lead, is_pin):
+    assert bool(long_mixed_words(b"x\n" + lead + COMMIT + b"\n")) != is_pin
+    assert long_mixed_words(b"x\n" + lead + COMMIT[:-1] + b"Z\n")

@@ -18,6 +18,9 @@ MIXING = Shortcut(
 # A binary file has such signs all over, and hardly any long word.
 LONG_END = Shortcut(rb"[\w+/%%-]{%d}[^\w+/%%-]" % _SHORTEST, cost_per_byte=6)
 _INTEGRITY_LENGTH = len("sha512-") + 86
+_DIGEST_LENGTHS = (40, 64, _INTEGRITY_LENGTH)
+_HEX = b"0123456789abcdef"
+_LONGEST_LEAD = 120
 _CLASSES = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 26 + b"A" * 26 + b"0" * 10)
 _CLASSES_AND_BREAKS = _CLASSES.translate(bytes.maketrans(b"\t\r\n\"'`", b" " * 6))
 # One byte is far quicker to find than a string.
@@ -31,16 +34,28 @@ def long_mixed_words(data: bytes) -> list[tuple[int, int]]:
     spans = []
     for start, end in _candidates(data):
         word = data[start:end]
-        # Changelogs and lockfiles have thousands of these two.
+        # Changelogs, lockfiles and workflows have thousands of digests.
         if word[-48:-40] == b"/commit/":
             word = word[:-48]
-        if len(word) < _SHORTEST or (len(word) == _INTEGRITY_LENGTH and word.startswith(b"sha512-")):
+        if len(word) < _SHORTEST or (len(word) in _DIGEST_LENGTHS and _is_pin(word, data, start)):
             continue
         shape = word.translate(_CLASSES)
         has_digit_inside = _DIGIT in shape and (b"0a" in shape or b"0A" in shape)
         if has_digit_inside or (_CAPITAL in shape and (shape.count(b"AAa") > 1 or b"A" * 16 in shape)):
             spans.append((start, end))
     return spans
+
+
+def _is_pin(word: bytes, data: bytes, start: int) -> bool:
+    """Whether it is the digest by which a lockfile, a workflow or a list of hooks names what it uses."""
+    if len(word) == _INTEGRITY_LENGTH:
+        return word.startswith(b"sha512-")
+    if word.translate(None, _HEX):
+        return False
+    if data.endswith(b' hash = "sha256:', 0, start):
+        return True
+    lead = data[max(start - _LONGEST_LEAD, 0) : start].rpartition(b"\n")[2].lstrip(b" -")
+    return lead in (b'checksum = "', b"rev: ") or (lead.startswith(b"uses: ") and lead.endswith(b"@"))
 
 
 def _candidates(data: bytes) -> list[tuple[int, int]]:
