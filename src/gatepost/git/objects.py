@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _WINDOW = 96
 # Through a narrow one, git and we take turns for every file.
 _WORTH_A_WIDE_PIPE = 24
+# A rule may look up hundreds of files, such as a workspace's manifests, that are then judged themselves.
+_KEPT_SIZE = 16 * 1024
+_MOST_KEPT = 1000
 # A file's versions are read in a row, so few are needed again. Filling the usual 96 MB is a third of git's time.
 _SMALL_CACHE = ("-c", "core.deltaBaseCacheLimit=6m")
 
@@ -36,17 +39,23 @@ class Objects:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._idle = [_CatFile(folder)]
+        self._kept: dict[str, GitObject] = {}
 
     def resolve(self, name: str) -> str | None:
         found = next(self._ask("info", [name]))
         return found.id if found else None
 
     def read(self, name: str) -> GitObject | None:
-        return next(self._ask("contents", [name]))
+        found = self._kept.get(name) or next(self._ask("contents", [name]))
+        if found and found.size <= _KEPT_SIZE and len(self._kept) < _MOST_KEPT:
+            self._kept[found.id] = found
+        return found
 
     def stream(self, ids: Sequence[str]) -> Iterator[GitObject | None]:
         """Git reads ahead while the caller works, and other calls may be made meanwhile."""
-        return self._ask("contents", ids)
+        kept = list(map(self._kept.get, ids))
+        answers = self._ask("contents", [id for id, found in zip(ids, kept, strict=True) if not found])
+        return (found or next(answers) for found in kept)
 
     def disown(self) -> None:
         """For a forked process, which must leave the running readers to its parent."""
