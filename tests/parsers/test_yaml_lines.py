@@ -35,7 +35,15 @@ snapshots:
     transitivePeerDependencies:
       - '@acme/peer'
 """
-SAMPLES = [PNPM, f"---\n{PNPM}\n---\n{PNPM}", written("Podfile.lock"), written("pubspec.lock")]
+NOTICES = """a:
+  deprecated: < 24 is no longer supported
+b:
+  deprecated: 'It''s gone: use c'
+c:
+  - "\\U0001F64C Thanks"
+  - \u26a0 Unsafe # Since 2.0.
+"""
+SAMPLES = [PNPM, NOTICES, f"---\n{PNPM}\n---\n{PNPM}", written("Podfile.lock"), written("pubspec.lock")]
 PIECES = (
     *(" ", "  ", "\n", "\n  ", "\n    ", "\t", "\r", "\x85", "\u2028", "\xe9", "- ", "-", ":", ": ", ":\n", "#", " #"),
     *(

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from gatepost.model.document import Stream, plain_scalar
+from gatepost.model.document import DocumentError, Stream, plain_scalar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -114,9 +114,19 @@ def _value(text: str) -> Any:
         return list(map(_scalar, parts))
     if first == "|" and "\n" in text:
         return _block(text)
-    if not _SCALAR.fullmatch(text):
+    return _scalar(text) if _SCALAR.fullmatch(text) else _rare_scalar(text)
+
+
+def _rare_scalar(text: str) -> Any:
+    """A package's own words, such as its notice of deprecation, may have escapes or start with any sign."""
+    from gatepost.parsers.yaml_values import parse_yaml
+
+    if text[:1] in "|>[{&*!":
         raise _Unusual
-    return _scalar(text)
+    try:
+        return parse_yaml(f"key: {text}")["key"]
+    except DocumentError:
+        raise _Unusual from None
 
 
 def _scalar(text: str) -> Any:
