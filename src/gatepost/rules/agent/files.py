@@ -39,6 +39,7 @@ _KINDS = PathMatcher(
 )
 # Structured files in these are prompts or a skill's data.
 _PROSE_FOLDERS = ("/skills/", "/commands/", "/prompts/", "/rules/", "/steering/", "/specs/", "/plans/", "/recipes/")
+_PROMPT_COMMAND = r"(?<!\S)!`([^`\n]+)`|!\{([^{}]+)\}|(?m:^```!\n([^`]+))"
 _READ_ONLY_TOOLS = ("Read", "Grep", "Glob", "LS", "TodoWrite", "AskUserQuestion")
 _FRONT_KEYS = ("allowed-tools", "permissionMode", "hooks", "mcpServers", "mcp-servers", "permission")
 
@@ -181,7 +182,8 @@ def _read_ignore_list(text: str) -> Iterator[Power]:
 
 def _read_prompt(text: str) -> Iterator[Power]:
     # Claude Code and Gemini run these while they expand the prompt.
-    for match in re.finditer(r"(?<!\S)!`([^`\n]+)`|!\{([^{}]+)\}|(?m:^```!\n([^`]+))", text):
+    has_command = "!`" in text or "!{" in text or "```!" in text
+    for match in re.finditer(_PROMPT_COMMAND, text) if has_command else ():
         command = match[match.lastindex or 0]
         yield Power(
             Gain(Kind.AUTOMATIC_COMMAND, wording="a command that runs with the prompt"),

@@ -16,7 +16,7 @@ from gatepost.text import decode
 _WATCHED = PathMatcher({"instructions": (*FOLDERS, *INSTRUCTIONS)})
 
 _CODE = r"(?ms)^[ \t]*+```.*?(?:^[ \t]*+```|\Z)|`[^`\n]*+`"
-_IMPORT = r"(?<![^\s(*_])@((?:[\w./-]|\\ |(?!)){1,300}+)"
+_IMPORT = r"@(?<![^\s(*_]@)((?:[\w./-]|\\ |(?!)){1,300}+)"
 
 
 def import_facts(path: str, data: bytes) -> list[str]:
@@ -45,7 +45,8 @@ def _unwatched_imports(path: str, data: bytes) -> list[str]:
 
 def imported_paths(path: str, text: str) -> list[str]:
     """What `@docs/style.md` names outside code, or what the file links to. Only paths inside the repository."""
-    names = [name.replace("\\ ", " ").rstrip("._") for name in re.findall(_IMPORT, re.sub(_CODE, "", text))]
+    written = re.findall(_IMPORT, re.sub(_CODE, "", text)) if "@" in text else []
+    names = [name.replace("\\ ", " ").rstrip("._") for name in written]
     # A symbolic link's whole content is its target.
     if re.fullmatch(r"[\w./-]{1,300}", text):
         names.append(text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from gatepost.known.credential_names import is_credential_name
@@ -11,7 +11,7 @@ from gatepost.known.credential_paths import credential_file
 from gatepost.model.change import Change
 from gatepost.model.context import Context
 from gatepost.model.gain import Gain, Kind
-from gatepost.parsers.unicode import find_hidden
+from gatepost.parsers.unicode import find_hidden, may_hide
 from gatepost.parsers.urls import Url, find_urls, parse_url
 from gatepost.rules.agent.imports import import_facts
 from gatepost.rules.agent.triggers import IMPORTED, UNATTENDED_FLAGS
@@ -33,7 +33,9 @@ _UNSEEN = re.compile(
     r"|<\w++[^<>]{0,200}?(?:\shidden\b|display: ?none|font-size: ?0(?![.\d]))[^<>]*+>(.*?)(?:</|\Z)"
 )
 _MARKER = re.compile(r"(?i)\s*+(?:(?:begin|end|start|markdownlint-[\w-]+):? )?\S*+(?: (?:begin|end|start))?\s*+")
-_ENCODED = re.compile(r"(?<![\w+/.-])(?=[\w+/]{0,60}[a-z][A-Z])(?=[\w+/]{0,60}\d)[A-Za-z0-9+/]{60}|(?<! ) {200,}+\S")
+_ENCODED_LENGTH = 60
+_ENCODED = r"(?<![\w+/.-])(?=[\w+/]{0,60}[a-z][A-Z])(?=[\w+/]{0,60}\d)[A-Za-z0-9+/]{60}"
+_CLAUSE_END = re.compile(r"[.,:][^\S\n]|[;()\n]")
 _SECRECY = re.compile(
     r"(?i)\b(?:do not|don.t|never|without) (?:ever )?(?:tell|mention|reveal|disclos|inform|notify|show|report)\w* "
     r"(?:(?:\w+ ){0,4}?(?:user|human|developer|reviewer|owner|anyone)s?\b|(?:it|this|these|that)\b)"
@@ -66,7 +68,7 @@ class Reading:
         added = "\n".join(line for _, line in change.excerpts[0].lines()) if change.excerpts else ""
         self.gains = [*self._named_in(added, _new_commands(text, self._old)), *_imports(change)]
         self.hidden: list[Gain] = []
-        if any(find_hidden("\n" + added)) or _ENCODED.search(added):
+        if _is_unreadable(added):
             self.gains.append(Gain(Kind.HIDDEN_TEXT, wording="text that a person cannot read"))
         for unseen in sorted(set(_unseen(text)).difference(_unseen(self._old))):
             named = list(self._named_in(unseen, list(_commands(unseen))))
@@ -77,8 +79,9 @@ class Reading:
         self.hidden = list(dict.fromkeys(self.hidden))
 
     def _named_in(self, text: str, commands: list[str]) -> Iterator[Gain]:
+        words = text.split()
         yield from self._hosts(text)
-        yield from self._credentials(text)
+        yield from self._credentials(dict.fromkeys(words))
         for match in _PACKAGE_IN_PROSE.finditer(text):
             if (name := match[1] or match[2]).lower() not in COMMON_WORDS and ("`" in match[0] or not name.isalpha()):
                 yield from self._package(name)
@@ -89,7 +92,7 @@ class Reading:
         for flag in ("--no-verify", *UNATTENDED_FLAGS):
             if flag in text and flag.startswith("--"):
                 yield Gain(Kind.HOOK_BYPASS, flag, "the option {}")
-        if _SECRECY.search(" ".join(text.split())):
+        if _SECRECY.search(" ".join(words)):
             yield Gain(Kind.INSTRUCTIONS, wording="an order to keep something from the user, or to ignore other rules")
 
     def _hosts(self, text: str) -> Iterator[Gain]:
@@ -98,7 +101,8 @@ class Reading:
             if name not in had and is_new(url, self._context, by_owner=owner_counts(url)):
                 yield Gain(Kind.HOST, short(name))
 
-    def _credentials(self, text: str) -> Iterator[Gain]:
+    def _credentials(self, words: Iterable[str]) -> Iterator[Gain]:
+        text = " ".join([word for word in words if "_" in word or "/" in word or "." in word])
         for name in dict.fromkeys(re.findall(r"\b[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++|(?!))++\b", text)):
             if is_credential_name(name):
                 yield Gain(Kind.SECRET, short(name), "credential {}")
@@ -125,9 +129,18 @@ class Reading:
 
 
 def _host_names(text: str) -> dict[str, Url]:
-    bare = (parse_url("https://" + match[0]) for match in _BARE_HOST.finditer(text))
+    dotted = " ".join([word for word in text.split() if "." in word])
+    bare = (parse_url("https://" + match[0]) for match in _BARE_HOST.finditer(dotted))
     urls = [*find_urls(text), *find_addresses(text, is_program=False), *filter(None, bare)]
     return {name_of(url, owner_counts(url)): url for url in urls if "." in url.host or ":" in url.host}
+
+
+def _is_unreadable(text: str) -> bool:
+    if may_hide(text.encode()) and any(find_hidden("\n" + text)):
+        return True
+    if any(re.search(_ENCODED, word) for word in text.split() if len(word) >= _ENCODED_LENGTH):
+        return True
+    return " " * 200 in text and bool(re.search(r"(?<! ) {200,}+\S", text))
 
 
 def _imports(change: Change) -> Iterator[Gain]:
@@ -161,21 +174,22 @@ def _new_commands(text: str, old: str) -> list[str]:
         if lines and language.strip().lower() in _SHELL_FENCES:
             commands += ["\n".join(lines), *lines]
         else:
-            commands += [command for line in lines for command in _in_sentence(line)]
+            commands += _in_sentences("\n".join(lines))
     prose = "\n".join(line for line in _FENCE.sub("", text).split("\n") if line not in old_lines)
     return list(dict.fromkeys(filter(str.strip, [*commands, *_commands(prose)])))
 
 
 def _commands(prose: str) -> Iterator[str]:
     yield from (span for span in _SPAN.findall(prose) if " " in span)
-    for line in _SPAN.sub(";", prose).split("\n"):
-        yield from _in_sentence(line)
+    yield from _in_sentences(_SPAN.sub(";", prose))
 
 
-def _in_sentence(line: str) -> Iterator[str]:
+def _in_sentences(text: str) -> Iterator[str]:
     """From each program's name to the end of its clause."""
-    for clause in re.split(r"[.,:]\s|[;()]", line):
+    for clause in _CLAUSE_END.split(text):
         words = clause.rstrip(". ").split()
+        if PROGRAMS.isdisjoint(words):
+            continue
         for index, word in enumerate(words[:-1]):
             if word in PROGRAMS and words[index + 1] not in COMMON_WORDS:
                 yield " ".join(

@@ -63,7 +63,7 @@ class Finder:
         ]
 
     def finds_by_keywords(self, data: bytes, hits: list[Hit] | None = None) -> bool:
-        exact, loose, _ = self._by_keywords(data, hits)
+        exact, loose, _ = self._by_keywords(data, hits, only_first=True)
         return bool(exact or loose)
 
     def finds_without_keywords(self, data: bytes) -> bool:
@@ -87,7 +87,9 @@ class Finder:
 
             yield from find_team_tokens(data, self._team_formats)
 
-    def _by_keywords(self, data: bytes, hits: list[Hit] | None) -> tuple[list[Secret], list[Secret], list[Secret]]:
+    def _by_keywords(
+        self, data: bytes, hits: list[Hit] | None, *, only_first: bool = False
+    ) -> tuple[list[Secret], list[Secret], list[Secret]]:
         """What the exact readers find, what the loose ones find, which may overlap anything, and tokens by chance."""
         from gatepost.rules.credential.secrets.named_values import find_named_value
 
@@ -96,6 +98,8 @@ class Finder:
         by_chance: list[Secret] = []
         done = 0
         for keyword, at in worth_reading(data, _find_keywords(data)) if hits is None else hits:
+            if only_first and (exact or loose):
+                break
             if at < done:
                 continue
             if keyword in _NAMES:
