@@ -87,6 +87,8 @@ def shared_out(repository: Repository, jobs: Sequence[Job], total: int, noun: st
             for number in share:
                 progress.reach(total * number // len(jobs))
                 done[number] = jobs[number]()
+                # A lockfile's takes milliseconds, and when it is asked for the other cores are idle.
+                _ = [finding.fingerprint for finding in done[number]]
     _cores().leave_own()
     for process, results in filter(None, helpers):
         with open(results, "rb") as pipe:
