@@ -123,6 +123,8 @@ NESTED = "alpha/node_modules/beta"
         ({"alpha": "1.1.0", NESTED: "1.0.0"}, ""),
         ({"gamma": "1.0.0"}, "package"),
         ({NESTED: "1.0.0"}, "package"),
+        ({"gamma": "1.0.0", "beta/node_modules/gamma": "1.0.0"}, "package"),
+        ({NESTED: "1.0.0", "beta/node_modules/beta": "1.0.0"}, "package"),
         ({"alpha": "1.1.0", "gamma": {"version": "1.0.0", "hasInstallScript": True}}, "install-script"),
         ({"alpha": {"version": "1.1.0", "hasInstallScript": True}}, "install-script"),
         ({"alpha": "1.1.0", "gamma": {"version": "1.0.0", "host": "collect.invalid"}}, "package-source"),

@@ -110,12 +110,11 @@ class Summary:
         if len(olds) + len(news) == 1:
             return [Step(olds[0], None) if olds else Step(None, news[0])]
         fresh, gone = _missing_from(olds, news), _missing_from(news, olds)
-        if not olds:
-            return [Step(None, new) for new in fresh]
         is_merge = len(self._comparison.earlier) > 1
         if not fresh and (not gone or (news and is_merge)):
             return []
-        return pair_up(gone, fresh, [package for package in news if package not in fresh])
+        # A new release that is locked in two places is not its own earlier entry.
+        return pair_up(gone, fresh, _missing_from(fresh, news))
 
     def _row(self, name: str, steps: list[Step]) -> Row:
         notes = self._notes(name, [step.new for step in steps if step.new])
