@@ -113,7 +113,7 @@ def _judge_each(
     # One push may send the same commits to a protected branch and to a topic.
     judged = gate.commit_findings.setdefault(tuple(scopes), {})
     fresh = [(commit, entries[commit]) for commit in commits if commit not in judged]
-    in_messages, *in_others, found = judge_beside(gate, [judging_messages, *others], fresh, scopes)
+    *in_others, in_messages, found = judge_beside(gate, [*others, judging_messages], fresh, scopes)
     judged |= {commit: [] for commit, _ in fresh}
     for finding in found:
         judged[finding.commit].append(finding)
