@@ -21,6 +21,9 @@ _SLICE = 1 << 18
 # Sifting a text by the words' first bytes takes as long as looking for this many words one by one.
 _MANY = 100
 _HEAD = 4
+# A long text has the first bytes of many words, each of which is then looked for.
+_LONG_TEXT = 2000
+_PASSES_AFTER_SIFTING = 200
 # Costs, in bytes that `bytes.find` passes in the same time.
 _COST_OF_A_SEARCH = 300
 _COST_OF_IMPORTING = 15_000_000
@@ -98,7 +101,9 @@ class Words:
         return bool(self._database)
 
     def _compiled_if_worth(self, data: bytes) -> Database | None:
-        self.is_quick((len(data) + _COST_OF_A_SEARCH) * min(len(self._words), _MANY))
+        searches = min(len(self._words), _MANY)
+        passes = _PASSES_AFTER_SIFTING if searches == _MANY and len(data) > _LONG_TEXT else 0
+        self.is_quick((len(data) + _COST_OF_A_SEARCH) * searches + len(data) * passes)
         return self._database
 
     def _matches(self, data: bytes, offset: int = 0) -> list[Match]:
