@@ -119,6 +119,10 @@ class _StoredChanges(ChangeSet):
         entry = self._entries.get(path)
         return self._load(entry, self._repository.objects.read) if entry else None
 
+    def blobs_of(self, path: str) -> tuple[str | None, str | None]:
+        entry = self._entries[path]
+        return entry.olds[0][1] if entry.olds else None, entry.new[1] if entry.new else None
+
     def _load(self, entry: Entry, read: Read) -> Change:
         new, oversize = self._content(entry, entry.new, read, is_old=False) if entry.new else (None, False)
         olds = [self._content(entry, old, read, is_old=True)[0] for old in entry.olds]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import count
 
-from gatepost.model.edits import differing_stretches, lines_of, without_lines
+from gatepost.model.edits import differing_stretches, joined, lines_of, without_lines
 from gatepost.text import decode
 
 TYPE_CHECKING = False
@@ -21,6 +21,8 @@ EXECUTABLE = "100755"
 SYMLINK = "120000"
 GITLINK = "160000"
 _UTF8_BOM = b"\xef\xbb\xbf"
+# One byte is quicker to find than a string.
+_NUL, _CR = b"\0\r"
 
 
 class Excerpt:
@@ -36,9 +38,11 @@ class Excerpt:
         self._numbers: Sequence[int] | None = None
         self._counted = (0, 0)
         if earlier:
-            olds, news, _ = zip(*self.stretches, strict=True)
-            self._known = set(lines_of(b"\n".join([*olds, *earlier[1:]])))
-            self.data = without_lines(b"\n".join(news), self._known)
+            old, new = joined(self.stretches)
+            self._known = set(lines_of(old))
+            for other in earlier[1:]:
+                self._known.update(lines_of(other))
+            self.data = without_lines(new, self._known)
 
     def line_at(self, offset: int) -> int:
         """The file's line number for an offset into `data`. Rising offsets cost one pass in all."""
@@ -120,9 +124,9 @@ class Change:
             self._excerpts = []
             if self.new:
                 text = as_utf8(self.new)
-                wide = b"\0" in self.new and b"\0" not in text
-                self._excerpts.append(Excerpt(text, [as_utf8(p) for p in self.parents], binary=b"\0" in text))
-                if wide:
+                is_binary = _NUL in text
+                self._excerpts.append(Excerpt(text, [*map(as_utf8, self.parents)], binary=is_binary))
+                if text is not self.new and not is_binary and _NUL in self.new:
                     self._excerpts.append(Excerpt(self.new, self.parents, binary=True))
         return self._excerpts
 
@@ -217,15 +221,19 @@ class ChangeSet:
     def get(self, path: str) -> Change | None:
         return self._changes.get(path)
 
+    def blobs_of(self, path: str) -> tuple[str | None, str | None]:
+        """As `Change.blobs`, without reading the file."""
+        return self._changes[path].blobs
+
 
 def as_utf8(data: bytes) -> bytes:
-    if b"\0" in data:
+    if _NUL in data:
         # A binary file gives itself away early, and is slow to decode.
         if "\0" in decode(data[:4096]) or "\0" in (text := decode(data)):
             return data
         data = text.encode()
     data = data.removeprefix(_UTF8_BOM)
-    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return data.replace(b"\r\n", b"\n") if _CR in data else data
 
 
 def _sorted_paths(changes: ChangeSet) -> list[str]:

@@ -41,6 +41,14 @@ def differing_stretches(old: bytes, new: bytes) -> list[Stretch]:
     return stretches
 
 
+def joined(stretches: list[Stretch]) -> tuple[bytes, bytes]:
+    """Their lines as they were, and as they are."""
+    if len(stretches) == 1:
+        return stretches[0][:2]
+    olds, news, _ = zip(*stretches, strict=True)
+    return b"\n".join(olds), b"\n".join(news)
+
+
 def lines_of(text: bytes) -> Iterable[bytes]:
     return text.split(b"\n") if len(text) <= _PIECE else chain.from_iterable(_in_pieces(text))
 

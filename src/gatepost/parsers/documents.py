@@ -60,7 +60,7 @@ def _syntax_of(path: str, kind: str) -> str:
     return "json5" if name.endswith(".json5") else "jsonc"
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _parse_small(data: bytes, syntax: str) -> Any:
     """Several rules read one file, and one commit's new version is the next one's old."""
     return _parse(data, syntax)

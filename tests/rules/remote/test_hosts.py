@@ -283,6 +283,14 @@ def test_code_that_leaves_a_block_comment_is_found(path, before, after, gap):
     assert verdicts({path: old + "more()\n"}, {path: old}) == {}
 
 
+@pytest.mark.parametrize("path", ["a.yml", "a.yaml", "a.toml"])
+def test_settings_have_no_block_comments_unless_they_are_a_script(path):
+    old, new, shebang = program("/* CALL */ a", 0), program("CALL a", 0), "#!/usr/bin/env node\n"
+    assert verdicts({path: old}, {}) == REVIEW
+    assert not is_read_whole(Change(path, old.encode(), new.encode()), None)
+    assert is_read_whole(Change(path, (shebang + old).encode(), (shebang + new).encode()), None)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_script_among_tests_may_release_a_call_and_a_test_may_not(encoding):
     old, new, shebang = program("/* CALL */ a", 0), program("CALL a", 0), "#!/usr/bin/env node\n"

@@ -90,7 +90,8 @@ def other_end_of_move(change: Change, context: Context) -> Change | None:
         folder = change.path.rpartition("/")[0] + "/"
         paths = context.changes.paths if change.new is None else context.changes.removed_paths()
         near = (path for path in paths if path.startswith(folder) or path.lower().endswith(change.name))
-        for other in map(context.changes.get, islice(near, _MOVE_CANDIDATES)):
+        for path in islice(near, _MOVE_CANDIDATES):
+            other = context.changes.get(path) if context.changes.blobs_of(path) == change.blobs[::-1] else None
             if other and other.old == change.new and other.new == change.old:
                 return other
     return None

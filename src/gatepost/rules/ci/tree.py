@@ -27,15 +27,20 @@ class Tree:
         """With `earlier` it is the tree before the change, and those are the files that it had."""
         self.context = context
         self._is_earlier = earlier is not None
-        self._files = dict(earlier or {})
+        self._given = earlier or {}
+        self._files = context.changes.once(_files_read)
 
     def read(self, path: str) -> bytes | None:
+        if path in self._given:
+            return self._given[path]
         if path not in self._files:
             if change := self.context.changes.get(path):
-                self._files[path] = change.old if self._is_earlier else change.new
+                self._files[path] = (change.old, change.new)
             else:
-                self._files[path] = None if path.startswith(("..", "./")) else self.context.read_current(path)
-        return self._files[path]
+                data = None if path.startswith(("..", "./")) else self.context.read_current(path)
+                self._files[path] = (data, data)
+        before, after = self._files[path]
+        return before if self._is_earlier else after
 
     def text(self, path: str) -> str:
         return _text(self.read(path) or b"")
@@ -95,6 +100,11 @@ class Tree:
                 if name not in seen and len(seen) < _MAX_INCLUDES:
                     self._add_included(name, order, seen)
         order.append(path)
+
+
+def _files_read(changes: ChangeSet) -> dict[str, tuple[bytes | None, bytes | None]]:
+    """Each as it was and as it is. The trees of one change share them, since each workflow asks for all the others."""
+    return {}
 
 
 def _paths_now(changes: ChangeSet) -> list[str]:

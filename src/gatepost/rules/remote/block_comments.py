@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.model.change import as_utf8
+from gatepost.model.edits import joined
 from gatepost.parsers.word_search import Words
 
 TYPE_CHECKING = False
@@ -26,6 +27,7 @@ class BlockComments:
     def __init__(self, keywords: Sequence[str]) -> None:
         """Only a line with one of the lower-case `keywords` matters."""
         self._keywords = Words(*map(str.encode, keywords), caseless=True)
+        self._marks = Words(*_MARKS, caseless=True)
         self._outline_words = Words(*_MARKS, *map(str.encode, keywords), caseless=True)
 
     def may_release(self, change: Change) -> bool:
@@ -40,9 +42,12 @@ class BlockComments:
 
     def _shifts_comments(self, stretches: list[tuple[bytes, bytes, int]]) -> bool:
         """Whether a line with a keyword, which both versions have, may have left a block comment."""
-        if sum(len(old) + len(new) for old, new, _ in stretches) > _MOST_OUTLINED:
+        old_lines, new_lines = joined(stretches)
+        if len(old_lines) + len(new_lines) > _MOST_OUTLINED:
             return True
-        if not self._outline_words.occur_in(b"\n".join([old + b"\n" + new for old, new, _ in stretches])):
+        # Within one stretch, only a mark can change what is a comment.
+        words = self._marks if len(stretches) == 1 else self._outline_words
+        if not words.occur_in(old_lines + b"\n" + new_lines):
             return False
         before = [self._outline(old) for old, _, _ in stretches]
         after = [self._outline(new) for _, new, _ in stretches]

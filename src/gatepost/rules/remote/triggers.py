@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SCRIPT_ENDS = (".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".mk", "makefile", "justfile", "dockerfile", ".envrc")
 _SCRIPT_STARTS = ("dockerfile", "containerfile")
+_WITHOUT_BLOCK_COMMENTS = (".yml", ".yaml", ".toml")
 _BEFORE_A_HOST = (
     *("connect(", "connect((", "connection(", "connection((", "dial(", "smtp(", "ftp(", "socket("),
     *("host=", "host = ", "host: ", 'host": ', "host': ", "hostname=", "hostname = ", "hostname: ", 'hostname": '),
@@ -38,7 +39,9 @@ def is_read_whole(change: Change, context: Context) -> bool:
     name, new = change.name, change.new
     if name.endswith(_SCRIPT_ENDS) or name.startswith(_SCRIPT_STARTS) or (new.startswith(b"#!") and "." not in name):
         return True
-    if not change.parents or (_is_passed_over(change.path) and not _may_have_shebang(new)):
+    if not change.parents:
+        return False
+    if (name.endswith(_WITHOUT_BLOCK_COMMENTS) or _is_passed_over(change.path)) and not _may_have_shebang(new):
         return False
     return _COMMENTS.may_release(change) and may_connect(change)
 
