@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 _ORDINARY_BYTES = bytes([10, *range(32, 127), *range(128, 256)])
 _QUOTED = r"""'[^'\n]*+'|"[^"\\\n]*+\""""
 _PLAIN = r"(?!\.\.\.)(?:[\w^~/.$(]|:\w)[^:#\n]*+(?:(?::(?=[^ \n])|(?<! )#)[^:#\n]*+|(?!))*+(?<! )"
+# The middle choice is the commonest kind of plain key, which it finds sooner.
+_KEY = rf"{_QUOTED}|\w[^:#\n ]*+|{_PLAIN}"
 _IN_BRACES = rf"{_QUOTED}|[\w^~/.](?:[\w^~/.@=+*|<> -]++|:(?=[\w/])|(?!))*+(?<! )"
 # The indentation, a list's dash, a key, and the rest. Text after `|` goes on over the deeper lines.
 _LINE = re.compile(
-    rf"( *+)(- |(?!))?+(?:({_QUOTED}|{_PLAIN}):(?: (?=.)|(?=\n))|(?!))?+(\|-?(?:\n++\1 .*+|(?!))++|.*+)\n++",
+    rf"( *+)(- |(?!))?+(?:({_KEY}):(?: (?=.)|(?=\n))|(?!))?+(\|-?(?:\n++\1 .*+|(?!))++|.*+)\n++",
     re.ASCII,
 )
 _SCALAR = re.compile(rf"{_QUOTED}|{_PLAIN}", re.ASCII)

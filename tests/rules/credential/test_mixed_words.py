@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gatepost.parsers.word_search import Shortcut
 from gatepost.rules.credential.secrets.mixed_words import (
-    LONG_END,
+    LONG_RUN,
     MIXING,
     has_any_mixed_word,
     has_mixed_word,
@@ -25,7 +25,7 @@ PIECES = [b"a", b"Z", b"7", b"ABc", b"A" * 8, b"lower", b"long_plain-name/", b"+
 @example(b"\0" + b"7a" * 10 + b"\0" + b"7a" * 9 + b"7\0" + b"7a" * 10)
 def test_the_shortcut_hides_no_word(data):
     MIXING.compile()
-    LONG_END.compile()
+    LONG_RUN.compile()
     with mock.patch.object(Shortcut, "ends", return_value=None):
         expected = long_mixed_words(data)
     assert long_mixed_words(data) == expected

@@ -172,8 +172,11 @@ def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
         return True
     if not opening.endswith(_BLOCK_OPENINGS) and opening:
         return False
-    values = (rest.partition(word)[2].removeprefix(b">\n") for word in _LATER_WORDS if word in rest)
-    return any(has_mixed_word(value.partition(b"\n")[0]) for value in values)
+    for word in _LATER_WORDS:
+        _, found, value = rest.partition(word)
+        if found and has_mixed_word(value.removeprefix(b">\n").partition(b"\n")[0]):
+            return True
+    return False
 
 
 def _find_exact(data: bytes, keyword: str, at: int) -> Secret | None:

@@ -16,7 +16,7 @@ MIXING = Shortcut(
     rb"(?:[0-9][A-Za-z]|[A-Z]{2}[a-z][\w+/%-]*[A-Z]{2}[a-z]|[A-Z]{16})[\w+/%-]*[^\w+/%-]", cost_per_byte=6
 )
 # A binary file has such signs all over, and hardly any long word.
-LONG_END = Shortcut(rb"[\w+/%%-]{%d}[^\w+/%%-]" % _SHORTEST, cost_per_byte=6)
+LONG_RUN = Shortcut(rb"[\w+/%%-]{%d}" % _SHORTEST, cost_per_byte=6)
 _INTEGRITY_LENGTH = len("sha512-") + 86
 _DIGEST_LENGTHS = (40, 64, _INTEGRITY_LENGTH)
 _HEX = b"0123456789abcdef"
@@ -62,8 +62,7 @@ def _candidates(data: bytes) -> list[tuple[int, int]]:
     """The long words, or only those of them that have a sign of mixing."""
     spans = []
     end = 0
-    shortcut = LONG_END if b"\0" in data else MIXING
-    if (afters := shortcut.ends(data)) is not None:
+    if (afters := _after_long_words(data) if b"\0" in data else MIXING.ends(data)) is not None:
         for after in afters:
             since, end = end, after - 1
             if end - since >= _SHORTEST and not data[end - _SHORTEST : end].translate(None, _WORD_BYTES):
@@ -74,6 +73,12 @@ def _candidates(data: bytes) -> list[tuple[int, int]]:
         end = runs.find(0, start)
         spans.append((start, end))
     return spans
+
+
+def _after_long_words(data: bytes) -> list[int] | None:
+    """A longer word matches at each further byte. To ask for its end would make the search four times as slow."""
+    ends = LONG_RUN.ends(data)
+    return ends and [end + 1 for end, following in zip(ends, [*ends[1:], 0], strict=True) if following != end + 1]
 
 
 def has_mixed_word(text: bytes) -> bool:
