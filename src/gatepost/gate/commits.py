@@ -50,7 +50,8 @@ def judge_commits(
     if not graph:
         return Outcome(findings)
     repository = gate.repository
-    read_entries = start_commit_entries(repository, list(graph))
+    # Newest first, which is the order that git stores trees in.
+    read_entries = start_commit_entries(repository, list(reversed(graph)))
     if len(graph) >= _MANY_COMMITS:
         gate.engine(_EACH_COMMIT).expect_much()
     recent = {commit: parents for commit, parents in graph.items() if commit not in earlier}
