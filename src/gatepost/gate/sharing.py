@@ -70,22 +70,22 @@ def _cores() -> _Cores:
     return _Cores()
 
 
-def shared_out(repository: Repository, jobs: Sequence[Job], total: int, noun: str = "files") -> list[list[Finding]]:
+def shared_out(repository: Repository, jobs: Sequence[Job], files: int) -> list[list[Finding]]:
     """The findings of each job. This process takes the first, and then each takes the next that is free.
 
-    `total` and `noun` are for showing progress.
+    The number of `files` is for showing progress.
     """
     queue, filler = os.pipe()
     os.write(filler, bytes(range(min(len(jobs), _TICKETS))))
     os.close(filler)
     helpers: list[tuple[int, int] | None] = []
     done = {}
-    with Progress(noun, total) as progress:
+    with Progress("files", files) as progress:
         for share in _taken(queue, len(jobs)):
             while len(helpers) < len(jobs) - share.stop and _cores().take():
                 helpers.append(_start_helper(repository, queue, jobs))
             for number in share:
-                progress.reach(total * number // len(jobs))
+                progress.reach(files * number // len(jobs))
                 done[number] = jobs[number]()
                 # A lockfile's takes milliseconds, and when it is asked for the other cores are idle.
                 _ = [finding.fingerprint for finding in done[number]]
