@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known
+from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known, make_word
 from gatepost.parsers.shell.lexer import Lexer
 from gatepost.parsers.shell.runner import MAX_COMMANDS, Runner
 from gatepost.parsers.shell.scope import Scope, merge, widen
@@ -38,13 +38,16 @@ def parse_script(
     root: str = "",
     first_line: int = 1,
     max_commands: int = MAX_COMMANDS,
+    exact_commands: int = MAX_COMMANDS,
 ) -> Script:
     """`variables` are those whose values are known, such as HOME. `root` is the top of the work tree.
 
-    `wraps` tells which programs run other commands.
+    `wraps` tells which programs run other commands. After `exact_commands`, what differs between the ways that a run
+    may go is unknown, and a loop that is met again gets one round.
     """
     known = {name: (Word(value),) for name, value in {**(variables or {}), "PWD": folder}.items()}
     walker = _Walker(root or folder, known, max_commands, wraps)
+    walker.exact_commands = exact_commands
     try:
         if len(text) > MAX_SCRIPT_CHARACTERS:
             raise ShellError("more than 1 MiB of text", first_line)
@@ -138,8 +141,12 @@ def _spawns_without_end(loop: Node) -> bool:
 
 
 class _Walker(Runner):
+    exact_commands = MAX_COMMANDS
+
     def walk(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
         first = len(self.commands)
+        if first > self.exact_commands and len(scopes) > 1:
+            scopes = [widen(scopes)]
         self.background_jobs += node.background
         if node.kind == "command":
             after = merge(result for scope in scopes for result in self.simple_command(node, scope, stdin))
@@ -212,9 +219,13 @@ class _Walker(Runner):
         if _spawns_without_end(node):
             raise ShellError("a loop that starts background jobs without end", _first_line(node))
         name = node.tokens[0].plain if node.tokens else ""
+        is_brief = node.was_followed and len(self.commands) > self.exact_commands
+        node.was_followed = True
         after: list[Scope] = []
         for scope in scopes:
             values = self.expand_alone(node.tokens[1:] if name else node.tokens, scope, stdin)
+            if is_brief and len(values) > 1:
+                values = [make_word(UNKNOWN, (source for value in values for source in value.sources))]
             current = [scope]
             if name:
                 values = values or list(scope.variables.get("@") or [Word(UNKNOWN)])
@@ -228,7 +239,7 @@ class _Walker(Runner):
             return after
         # A second round sees what the first one set. A third stands for all the rest: what still changes is unknown.
         seen, entering = scopes, scopes
-        for number in range(3):
+        for number in range(1 if is_brief else 3):
             leaving = once([widen(seen)] if number == 2 else entering)
             entering = [scope for scope in leaving if not any(map(scope.same_as, seen))]
             seen = merge(seen + entering)

@@ -64,6 +64,8 @@ class Node:
         self.conditions = 0
         # Those of a compound command. A simple command's are among its tokens.
         self.redirects: list[Token] = []
+        # For a loop, whether its rounds have been followed once.
+        self.was_followed = False
 
 
 def is_name(text: str) -> bool:

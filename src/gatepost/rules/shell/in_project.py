@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 PROJECT = "/project"
 PLACE = Place(PROJECT)
+# The nested loops and functions of a real script have more ways than can be followed, and its end must be reached.
+_EXACT_COMMANDS = 500
 
 
 # Several rules read one script, and the packages of a monorepo repeat each other's.
@@ -21,7 +23,9 @@ PLACE = Place(PROJECT)
 def screen_in_project(text: str) -> tuple[Script, list[tuple[Command, Objection]]]:
     """The script and every objection to it. They are shared, so never change them."""
     # A commit whose new commands are all inert needs no screen.
-    from gatepost.rules.shell.screen import objections, parse
+    from gatepost.known.programs.table import wraps_of
+    from gatepost.parsers.shell.script import parse_script
+    from gatepost.rules.shell.screen import objections
 
-    script = parse(text, PLACE)
+    script = parse_script(text, PROJECT, PLACE.variables, wraps=wraps_of, exact_commands=_EXACT_COMMANDS)
     return script, list(objections(script, PLACE))
