@@ -50,9 +50,15 @@ _GLOB_TARGETS = (
 
 def judge_access(access: Access, place: Place) -> list[Objection]:
     """What is wrong with it, as spelled and wherever it may lead."""
-    if not access.glob and not place.resolve:
-        objection = _judge(access, access.path, place)
-        return [objection] if objection else []
+    if place.resolve:
+        return _judge_all_paths(access, place)
+    use = tuple(vars(access).values())
+    if use not in place.judged:
+        place.judged[use] = _judge_all_paths(access, place)
+    return place.judged[use]
+
+
+def _judge_all_paths(access: Access, place: Place) -> list[Objection]:
     paths = [access.path, *(place.resolve(access) if place.resolve and UNKNOWN not in access.path else ())]
     guesses = _glob_matches(access.path) if access.glob else []
     found = [_judge(access, path, place) for path in dict.fromkeys(paths)]

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import Protocol
 
+    from gatepost.rules.shell.kinds import Objection
+
     class Lookups(Protocol):
         """What only the disk and git can tell. Each errs towards the answer that stops a command."""
 
@@ -81,6 +83,8 @@ class Place:
         self.lookups = lookups
         self.policy_sets = policy_sets
         self.masks_results = masks_results
+        # What was said of each use of a path, where no disk is asked. The variants of a CI script repeat them.
+        self.judged: dict[tuple[object, ...], list[Objection]] = {}
 
     def protected_spellings(self) -> list[str]:
         """Each as it is named and as its symlinks lead. Only a write asks, since that takes a look at the disk."""

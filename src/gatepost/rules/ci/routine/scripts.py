@@ -33,6 +33,7 @@ from gatepost.text import short
 
 # These say the same of a program whatever its arguments are.
 _BY_PROGRAM = (kinds.UNFAMILIAR_PROGRAM, kinds.UNFAMILIAR_SUBCOMMAND, kinds.INSTALLS, kinds.PUBLISHES)
+_RUNNER = runner_place()
 _COMPARISONS = ("[", "[[", "test")
 _MAY_SKIP = r"(?:^|[;&|{(]\s*)(?:if|elif|case|while|until|exit|return|exec|trap|alias|function|set \+)|\(\)|<<"
 _MAY_END_EARLY = r"\b(?:exit(?! [1-9]\d?(?!\S))|return|exec|trap|alias|function|break|continue)\b|set \+|\(\s*\)|<<"
@@ -53,7 +54,7 @@ def screened_gains(old: Iterable[str], new: Iterable[str]) -> Iterator[Gain]:
 @lru_cache(maxsize=512)
 def _screened(script: str) -> dict[tuple[object, ...], Gain]:
     found: dict[tuple[object, ...], Gain] = {}
-    for command, objection in objections(_parsed(script), runner_place()):
+    for command, objection in objections(_parsed(script), _RUNNER):
         if _is_chore(command) or _is_about_a_switch(command, objection):
             continue
         if entry_of(command.name).family == CONTAINERS:
@@ -180,7 +181,7 @@ def _statements(script: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _parsed(script: str) -> Script:
-    return parse(script, runner_place())
+    return parse(script, _RUNNER)
 
 
 def _commands(script: str) -> list[Command]:
