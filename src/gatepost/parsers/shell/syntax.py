@@ -64,7 +64,7 @@ class Node:
         self.conditions = 0
         # Those of a compound command. A simple command's are among its tokens.
         self.redirects: list[Token] = []
-        # For a loop, whether its rounds have been followed once.
+        # Whether a run has been followed through it already.
         self.was_followed = False
 
 
