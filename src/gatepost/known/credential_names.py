@@ -23,6 +23,8 @@ _KINDS_OF_KEY = frozenset(
 # Like `key`, these say little, unless a vendor's name comes first.
 _AFTER_A_VENDOR = ("sk", "api", "access", "private")
 _LIKE_KEY = ("key", "api", "access", "private")
+# Their setting `login` takes a token, where most take a user's name.
+_LOG_IN_BY_TOKEN = ("sonar", "sonarqube", "sonarcloud")
 _STAGES = ("prod", "production", "live", "staging", "dev", "test", "sandbox", "ai", "io", "com")
 # These follow the telling word and leave its meaning alone.
 _SUFFIXES = frozenset(
@@ -141,12 +143,14 @@ def _ends_as_credential(name: str, words: list[str]) -> bool:
     last, before = words[-1], words[-2] if len(words) > 1 else ""
     if last == "key" and (before in _KINDS_OF_KEY or before in _SECRET_WORDS):
         return True
+    if last == "login" and before.endswith(_LOG_IN_BY_TOKEN):
+        return True
     if last.endswith("key") and not last.endswith(_JOINED_ENDINGS):
         return _ends_as_vendor([*words[:-1], last.removesuffix("key")])
     if last in _AFTER_A_VENDOR and _ends_as_vendor(words[:-1]):
         return True
     if last == "token" and before == "key" and len(words) > 2:
-        return words[-3] in _KINDS_OF_KEY
+        return words[-3] in _KINDS_OF_KEY or _ends_as_vendor(words[:-2])
     if _has_other_meaning(before, last):
         return False
     if last in _SECRET_AFTER_A_WORD:

@@ -32,7 +32,7 @@ _HEADING = r"""(?:\[[\w.-]*?|[ \t]*["']?)([\w-]+)(?:\]|["']? ?[:=] ?\{?) *"""
 _TAKERS = r"""(?x) (?: (ConvertTo-SecureString) (?:[ ]-String)? [ ] | \b(vault|wandb|cargo)[ ]login[ ]
     | \b(jwt)\.(?:sign|verify|encode|decode)\([\w.]+,[ ] | \b(nuget)[ ]push[ ].*[ ]-k[ ]
     | \b(htpasswd|mosquitto_passwd)[ ]-\w*b\w*[ ]\S+[ ]\S+[ ] | \b(IDENTIFIED)[ ]WITH[ ]\w+[ ]BY[ ]
-    | \b(curl)[ ].*(?:-u|--user)[ ]"[^"]*": | \b(curl)[ ].*-H[ ]["'][Kk]ey:[ ] | (sonar\.login)[ ]?=[ ]?
+    | \b(curl)[ ].*(?:-u|--user)[ ]"[^"]*": | \b(curl)[ ].*-H[ ]["'][Kk]ey:[ ]
     | \b(Authorization)["']?:[ ]["']?\w+[ ][\w.@-]+:
     | "method":[ ]?"[\w.]*(login)\w*",[ ]?"params"[ ]?:[ ]?\[[ ]? ) ["']? \Z"""
 
