@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from gatepost.known.ecosystems import format_of, is_lockfile
 from gatepost.model.change import SYMLINK, Change, ChangeSet, as_utf8
 from gatepost.model.context import Context
-from gatepost.model.finding import GAIN, Finding
+from gatepost.model.finding import DANGER, GAIN, Finding
 from gatepost.model.gain import Gain, Kind
 from gatepost.model.package import PATH, Inventory
 from gatepost.parsers.documents import DocumentError
@@ -104,15 +104,16 @@ def _sign_findings(change: Change, comparison: Comparison, context: Context, *, 
         tools = comparison.of_tools
         signs += [*tampering.entry_signs(tools), *SourceCheck(tools, context, judge_hosts=judge_hosts).entry_signs()]
     # A registry that nothing has used is judged as a new host. Another account on a forge is no new registry.
-    stopped = {sign.content for sign in signs if sign.rule is TAMPERED or (sign.host and "/" not in sign.host)}
+    stopped = {sign.content for sign in signs if sign.risk == DANGER or (sign.host and "/" not in sign.host)}
     signs += [sign for sign in confusion_signs(comparison, context) if sign.content not in stopped]
     for rule in (TAMPERED, SOURCE):
         if found := [sign for sign in signs if sign.rule is rule]:
+            # The message names only the first few.
+            found.sort(key=lambda sign: sign.risk != DANGER)
             yield rule.finding(
                 listing(list(dict.fromkeys(sign.gain.phrase for sign in found))) + ".",
                 content=[sign.content for sign in found],
-                # Like a deleted lockfile, an emptied one loses a check and installs nobody's code.
-                risk=GAIN if all(sign.gain.kind is Kind.LOCK_LOST for sign in found) else None,
+                risk=found[0].risk,
                 path=change.path,
                 line=change.first_line,
                 subjects=sorted({(kind, sign.host) for sign in found if sign.host for kind in ("host", "registry")}),

@@ -143,6 +143,15 @@ class Project:
     def has_other_changes(self) -> bool:
         return len(self._context.changes.paths_below(self._folder)) > 1
 
+    @cached_property
+    def changes_registries(self) -> bool:
+        """Whether this change edits where the ecosystem's packages come from, in any folder."""
+        changes, matcher = self._context.changes, PathMatcher({"any": self.ecosystem.registry_files})
+        return any(
+            readable_registries(change.path, change.old) != readable_registries(change.path, change.new)
+            for change in filter(None, map(changes.get, filter(matcher.labels, changes.paths)))
+        )
+
     def holds(self, name: str) -> bool:
         """Whether a file that this one includes is in the tree, where it is judged itself."""
         path = normpath(join(self._folder, name))

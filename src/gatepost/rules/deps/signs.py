@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from gatepost.model.finding import Rule
+from gatepost.model.finding import GAIN, Rule
 from gatepost.model.gain import Gain, Kind
 from gatepost.model.package import Fault
 from gatepost.rules.deps.texts import SOURCE, TAMPERED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gatepost.model.finding import Risk
 
 
 class Sign:
     """One problem, found in one place."""
 
-    def __init__(self, rule: Rule, gain: Gain, content: str, host: str = "") -> None:
+    def __init__(self, rule: Rule, risk: Risk, gain: Gain, content: str, host: str = "") -> None:
         self.rule = rule
+        self.risk = risk
         self.gain = gain
         # What an approval binds to.
         self.content = content
@@ -21,14 +26,15 @@ class Sign:
 
 
 class Problem:
-    def __init__(self, rule: Rule, kind: Kind, wording: str) -> None:
+    def __init__(self, rule: Rule, kind: Kind, wording: str, *, risk: Risk | None = None) -> None:
         self.rule = rule
+        self.risk = risk or rule.risk
         self.kind = kind
         # With `{}` for the subject.
         self.wording = wording
 
     def about(self, subject: str, content: str, host: str = "") -> Sign:
-        return Sign(self.rule, Gain(self.kind, subject, self.wording), content, host)
+        return Sign(self.rule, self.risk, Gain(self.kind, subject, self.wording), content, host)
 
 
 NEW_HASH = Problem(TAMPERED, Kind.RELEASE_REPLACED, "{} has a new hash for the same version")
@@ -36,10 +42,15 @@ EXTRA_HASH = Problem(TAMPERED, Kind.RELEASE_REPLACED, "{} has an extra hash for 
 NEW_COMMIT = Problem(TAMPERED, Kind.RELEASE_REPLACED, "{} has a new commit for the same version")
 NEW_URL = Problem(TAMPERED, Kind.RELEASE_REPLACED, "{} has a new URL for the same version")
 LOST_HASH = Problem(TAMPERED, Kind.HASH_LOST, "{} lost its hash")
-WEAKER_HASH = Problem(TAMPERED, Kind.HASH_LOST, "{} has a weaker hash")
-UNLOCKED = Problem(TAMPERED, Kind.LOCK_LOST, "{} is no longer locked, nor is any other package")
+UNKNOWN_HASH = Problem(TAMPERED, Kind.HASH_LOST, "{} has a weaker hash, of an unknown kind")
+MOVED_UNCHECKED = Problem(TAMPERED, Kind.HASH_LOST, "{} has another source, and a hash that cannot be compared")
 CONFUSION = Problem(TAMPERED, Kind.PACKAGE_SOURCE, "{} left its private registry for another (dependency confusion)")
 LOGIN_IN_URL = Problem(TAMPERED, Kind.LOGIN_IN_URL, "{} has credentials in its URL")
+
+# These lose a check, and show no other code. Stored approvals know them by this rule.
+WEAKER_HASH = Problem(TAMPERED, Kind.HASH_LOST, "{} has a weaker hash", risk=GAIN)
+OTHER_ALGORITHM = Problem(TAMPERED, Kind.HASH_LOST, "{} has a hash of another kind", risk=GAIN)
+UNLOCKED = Problem(TAMPERED, Kind.LOCK_LOST, "{} is no longer locked, nor is any other package", risk=GAIN)
 
 NEW_SOURCE = Problem(SOURCE, Kind.HOST, "a new source at {}")
 OTHER_REPOSITORY = Problem(SOURCE, Kind.PACKAGE_SOURCE, "{} comes from another repository")

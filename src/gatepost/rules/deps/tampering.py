@@ -5,6 +5,7 @@ from __future__ import annotations
 from binascii import a2b_base64
 from collections.abc import Iterable, Iterator
 
+from gatepost.model.finding import GAIN
 from gatepost.model.package import GIT, PATH, REGISTRY, URL, Fault, Hash, Package
 from gatepost.parsers.versions import Firmness, firmness, is_same_commit, version_key
 from gatepost.rules.deps import signs
@@ -94,10 +95,19 @@ def _other_download(
     problem = None
     if twins and not is_rehashed:
         problem = hash_problem(package, twins, any_hash_will_do=comparison.project.ecosystem.any_hash_will_do)
+        if problem and problem.risk == GAIN and _has_moved(comparison, package, twins):
+            problem = signs.MOVED_UNCHECKED
     elif package.needs_hash and not package.is_hashed and all(old.is_hashed for old in alike):
         problem = None if package.hash_is_optional else signs.LOST_HASH
     # A commit pins the content by itself.
     return None if problem is signs.LOST_HASH and package.kind == GIT else problem
+
+
+def _has_moved(comparison: Comparison, package: Package, twins: list[Package]) -> bool:
+    """Many files name no address, and leave that to the registry settings."""
+    if all((old.urls, old.registry) != (package.urls, package.registry) for old in twins):
+        return True
+    return comparison.project.changes_registries
 
 
 def _may_move(comparison: Comparison, package: Package, pinned: list[Package]) -> bool:
@@ -157,11 +167,14 @@ def hash_problem(package: Package, twins: list[Package], *, any_hash_will_do: bo
         return LOST_HASH if package.needs_hash and len(earlier) == len(twins) else None
     now = _by_file(package.hashes)
     known = {digest for files in earlier for digests in files.values() for digest in digests}
+    problems = []
     for file, digests in now.items():
         before = [files[file] for files in earlier if files.get(file)]
         problem = _file_problem(digests, before, known, any_hash_will_do)
         if problem and not (problem is NEW_HASH and file in package.rebuilt_files):
-            return problem
+            problems.append(problem)
+    if problems:
+        return next((problem for problem in problems if problem.risk != GAIN), problems[0])
     # Files come and go, but a release whose files are all new has been replaced.
     if any_hash_will_do and all(map(known.isdisjoint, now.values())):
         return NEW_HASH
@@ -177,10 +190,15 @@ def _file_problem(
     if not before:
         return None
     algorithms = {algorithm for group in before for algorithm, _ in group}
+    is_weaker = _strength(digests) < min(map(_strength, before))
+    if any_hash_will_do and all(algorithm in _STRENGTH.keys() - algorithms for algorithm, _ in digests):
+        # Such a hash may be that of a file which was added to the release, so a stronger one proves nothing either.
+        return WEAKER_HASH if is_weaker else signs.OTHER_ALGORITHM
     if any(algorithm in algorithms or any_hash_will_do for algorithm, _ in digests.difference(*before)):
         return EXTRA_HASH if digests & known else NEW_HASH
-    is_unknown = not _strength(digests) and digests.isdisjoint(known)
-    return WEAKER_HASH if is_unknown or _strength(digests) < min(map(_strength, before)) else None
+    if not _strength(digests) and (is_weaker or digests.isdisjoint(known)):
+        return signs.UNKNOWN_HASH
+    return WEAKER_HASH if is_weaker else None
 
 
 def _by_file(hashes: Iterable[Hash]) -> dict[str, set[Digest]]:
