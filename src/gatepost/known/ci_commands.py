@@ -69,6 +69,8 @@ PUBLISHING_COMMAND = (
     r"\b(?:publish|deploy|semantic-release|goreleaser|twine upload|(?:git|docker|podman|gem|helm|nuget) push"
     r"|gh (?:release|pr|issue|api)|glab|release-cli|kubectl|terraform apply)\b"
 )
+# Publishers that must spell out even their default registry: the command, and the name that the registry's domain has.
+NAMES_DEFAULT_REGISTRY = {r"(?i)(?:\S*/)?(?:dotnet |mono (?:\S*/)?)?nuget(?:\.exe)? (?:push|setapikey) ": "nuget"}
 # The first builds into a folder, and the others upload nothing.
 ONLY_LOOKS_LIKE_PUBLISHING = (
     r"\bdotnet publish\b|\b(?:npm|pnpm|cargo|deno|jsr|pub) publish(?= [^\n;&|#]*--dry-run(?![\w=-]))"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gatepost.known.ci_actions import AGENT_CHECKS_OFF, AGENT_SHELL_TOOLS
+from gatepost.known.ci_commands import NAMES_DEFAULT_REGISTRY
 from gatepost.model.context import Context
 from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.urls import Url, parse_url
@@ -70,7 +71,8 @@ def at_stake(held: list[str]) -> str:
 
 def leaks(sink: Sink, site: Site, context: Context) -> Iterator[Danger]:
     if sink.use is Use.SENT:
-        yield from secrets_sent(sink.marks, sink.urls, site, context)
+        urls = [url for url in sink.urls if not _may_be_default_registry(url, sink.arguments, context)]
+        yield from secrets_sent(sink.marks, urls, site, context)
     elif sink.use in (Use.PRINTED, Use.POSTED):
         yield from secrets_exposed(sink.marks, "log" if sink.use is Use.PRINTED else "post", site)
 
@@ -84,6 +86,17 @@ def secrets_sent(marks: set[Mark], urls: Sequence[Url], site: Site, context: Con
             for name, what in sent.items():
                 gain = Gain(Kind.SECRET_SENT, short(name), f"{what} sent to new host {host}", detail=host)
                 yield Danger(gain, site, host=url.host)
+
+
+def _may_be_default_registry(url: Url, command: str, context: Context) -> bool:
+    """No list says where that is, so the host is still new. If the tree names another such domain, one is a fake."""
+    name = next((name for pattern, name in NAMES_DEFAULT_REGISTRY.items() if re.match(pattern, command)), "")
+    if not name or url.scheme != "https" or url.user:
+        return False
+    domain = re.compile(rf"(?:(?:api|www)\.)?({name}\.[a-z]+)")
+    own = domain.fullmatch(url.host)
+    known = (*context.base.facts("host"), *context.base.facts("registry")) if own else ()
+    return own is not None and all(other[1] == own[1] for other in map(domain.fullmatch, known) if other)
 
 
 def _is_usual_login(url: Url, secrets: set[str], context: Context) -> bool:

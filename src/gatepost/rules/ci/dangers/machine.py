@@ -35,7 +35,7 @@ class Sink(NamedTuple):
     use: Use
     marks: set[Mark]
     urls: Sequence[Url] = ()
-    # The agent's name, and its command line.
+    # The agent's name, and the command line that starts it or that sends.
     agent: str = ""
     arguments: str = ""
 

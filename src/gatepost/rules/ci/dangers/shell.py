@@ -98,7 +98,12 @@ class ScriptRun:
     def _hands_over(self, command: Command, name: str, given: set[Mark], urls: list[Url]) -> Iterator[Sink]:
         sockets = [found[1] for each in command.redirects if (found := re.match(r"/dev/(?:tcp|udp)/(.+)", each.target))]
         if urls or sockets:
-            yield Sink(Use.SENT, given | self._output(command, name, given, []), urls + as_urls(sockets))
+            yield Sink(
+                Use.SENT,
+                given | self._output(command, name, given, []),
+                urls + as_urls(sockets),
+                arguments=command.normalised,
+            )
         if re.match(_POSTS, command.normalised):
             # Not its assignments, which hold the token that it posts with.
             yield Sink(Use.POSTED, self._marks(*command.arguments, command.stdin))
