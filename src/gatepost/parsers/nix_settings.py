@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import dropwhile, pairwise
 
 from gatepost.model.document import MAX_DEPTH, TOO_DEEP, DocumentError
 
@@ -14,6 +15,7 @@ _URI = r"[A-Za-z][\w+.-]{0,20}+:[\w%/?:@&=+$,.!~*'-]++"
 _CODE = re.compile(rf"""(?s)#[^\n\r]*+|/\*.*?(?:\*/|\Z)|({_URI}|[\w][\w'-]*+|''|\$\{{|\S)""")
 # By its quotes: an escape, or else what ends a string or starts code in it.
 _IN_STRING = {'"': re.compile(r'(?s)\\.|\$\$|("|\$\{)'), "''": re.compile(r"(?s)''(?:['$]|\\.)|\$\$|(''|\$\{)")}
+_DEPTH = {"{": 1, "${": 1, "}": -1}
 _PLAIN = re.compile(rf"""(?s)"([^"\\$]*+)"|''\s*+([^\s'$]*+)''|({_URI}|\w[\w'-]*+)""")
 
 
@@ -29,6 +31,25 @@ def read_settings(text: str, names: Collection[str]) -> tuple[list[Setting], lis
             except ValueError:
                 others.append(" ".join(statement))
     return settings, others
+
+
+def read_arguments(text: str, name: str) -> Iterator[str]:
+    """The names in the pattern of the function under that name: `a` and `b` for `name = all@{ a, b ? 1, ... }: 2;`."""
+    for statement in _statements(list(_tokens(text))):
+        if _plain(statement[0]) != name or statement[1:2] != ["="]:
+            continue
+        value = list(dropwhile("(".__eq__, statement[2:]))
+        if value[1:2] == ["@"]:
+            value = value[2:]
+        if value[:1] != ["{"]:
+            continue
+        depth = 0
+        for before, token in pairwise(value):
+            depth += _DEPTH.get(before, 0)
+            if depth == 0:
+                break
+            if depth == 1 and before in ("{", ",") and (argument := _plain(token)):
+                yield argument
 
 
 def _tokens(text: str) -> Iterator[str]:

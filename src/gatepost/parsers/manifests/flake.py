@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from gatepost.model.package import GIT, PATH, URL, Inventory, Package
-from gatepost.parsers.nix_settings import read_settings
+from gatepost.parsers.nix_settings import read_arguments, read_settings
 from gatepost.parsers.sources import plain_address
 from gatepost.parsers.urls import unquote
 
@@ -21,8 +21,9 @@ _OPTIONS = ("ref", "rev", "dir", "host", "narHash", "submodules")
 
 def read(path: str, data: bytes) -> Inventory:
     manifest = Inventory()
+    text = data.decode("utf-8", "replace")
     # `nixConfig` may name a binary cache and its key.
-    settings, manifest.rest = read_settings(data.decode("utf-8", "replace"), ("inputs", "nixConfig"))
+    settings, manifest.rest = read_settings(text, ("inputs", "nixConfig"))
     inputs: dict[str, dict[str, str]] = {}
     for keys, value in settings:
         # Of an input's own input: `inputs.a.inputs.b.url`.
@@ -32,6 +33,12 @@ def read(path: str, data: bytes) -> Inventory:
         else:
             manifest.rest.append(f"{'.'.join(keys)}={value}")
     manifest.rest.sort()
+    # Nix looks up in its registry an input that is named and given no source, be it only as an argument of `outputs`.
+    named = [keys[1] for keys, _ in settings if keys[0] == "inputs" and len(keys) > 1]
+    followers = {keys[1] for keys, _ in settings if keys[0] == "inputs" and keys[2:] == ("follows",)}
+    for name in (*named, *read_arguments(text, "outputs")):
+        if name != "self" and name not in followers:
+            inputs.setdefault(name, {})
     manifest.packages += [_package(name, attributes) for name, attributes in inputs.items()]
     return manifest
 

@@ -31,6 +31,13 @@ def pod_scripts(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
     """Each one's key, the code that decides it, and its commands."""
     if not _KEY.search(text):
         return
+    yield from _scripts(text)
+    # An editor ends a line at a bare carriage return, and Ruby takes it for a space. Both readings count.
+    if "\r" in text:
+        yield from _scripts(text.replace("\r", "\n"))
+
+
+def _scripts(text: str) -> Iterator[tuple[str, list[str], list[str]]]:
     statements = list(_statements(text))
     for statement in statements:
         # A string may hold code, and a stray quote may make code look like a string.
