@@ -124,6 +124,10 @@ COMPOSE_FILES = (
     *("compose.yml", "compose.yaml", "compose.*.yml", "compose.*.yaml", "compose-*.yml", "compose-*.yaml"),
     *("docker-compose*.yml", "docker-compose*.yaml"),
 )
+IMAGE_FILES = (
+    *("dockerfile", "dockerfile.*", "dockerfile-*", "*.dockerfile", "containerfile", "containerfile.*"),
+    *("dockerfile_*", *COMPOSE_FILES),
+)
 
 _MISE_SETTINGS = (
     *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml"),
@@ -350,12 +354,7 @@ ECOSYSTEMS = [
     ),
     Ecosystem(
         "Containers",
-        manifests={
-            "images": (
-                *("dockerfile", "dockerfile.*", "dockerfile-*", "*.dockerfile", "containerfile", "containerfile.*"),
-                *("dockerfile_*", *COMPOSE_FILES),
-            )
-        },
+        manifests={"images": IMAGE_FILES},
         names_other_hosts=True,
         look_alikes=(
             *(".md", ".mdx", ".rst", ".html", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf", ".wasm"),

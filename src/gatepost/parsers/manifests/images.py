@@ -105,6 +105,13 @@ def with_defaults(text: str, values: dict[str, str]) -> str:
     return filled[:_MAX_LENGTH]
 
 
+def registry_host(name: str) -> str:
+    """With its port. Empty for the default registry, where the first part is an account."""
+    first, slash, _ = name.partition("/")
+    is_host = "." in first or ":" in first or first == "localhost" or (first.isalnum() and first != first.lower())
+    return first if slash and is_host else ""
+
+
 def _package(image: str) -> Package:
     image, _, digest = image.partition("@")
     name, colon, tag = image.rpartition(":")

@@ -14,6 +14,7 @@ from gatepost.parsers.documents import DocumentError
 from gatepost.parsers.manifests.images import compose_services, in_dockerfile, untagged, with_defaults
 from gatepost.parsers.values import at, items
 from gatepost.rules.deps import packages
+from gatepost.rules.deps.image_hosts import judge_images
 from gatepost.rules.deps.stand_ins import judge_as
 
 TYPE_CHECKING = False
@@ -60,6 +61,7 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
     if defaults:
         now, old, *others = (_as_dockerfile(builds, defaults) for builds in (new, *(earlier or [[]])))
         yield from judge_as("/Dockerfile", Change(change.path, old, now, other_parents=others), context, (packages,))
+        yield from judge_images(Change("Dockerfile", old, now, other_parents=others), change, context)
 
 
 def _builds(path: str, data: bytes | None, context: Context) -> Iterator[_Build]:

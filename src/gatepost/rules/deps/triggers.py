@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-from gatepost.known.ecosystems import COMPOSE_FILES, COOLDOWN_SETTINGS, REQUIREMENTS, ROUTE_SETTINGS, paths_of
+from gatepost.known.ecosystems import (
+    COMPOSE_FILES,
+    COOLDOWN_SETTINGS,
+    IMAGE_FILES,
+    REQUIREMENTS,
+    ROUTE_SETTINGS,
+    paths_of,
+)
 from gatepost.known.file_kinds import is_test
 from gatepost.rules.trigger import DEPENDENCY, Trigger
 
@@ -61,6 +68,7 @@ TRIGGERS = (
     Trigger("deps.includes", scope=DEPENDENCY, paths=REQUIREMENTS, when=_may_be_requirements),
     Trigger("deps.script_blocks", scope=DEPENDENCY, when=_has_script_block),
     Trigger("deps.build_arguments", scope=DEPENDENCY, paths=COMPOSE_FILES),
+    Trigger("deps.image_hosts", scope=DEPENDENCY, paths=IMAGE_FILES),
     Trigger("deps.routes", scope=DEPENDENCY, paths=ROUTE_SETTINGS),
     Trigger("deps.cooldowns", scope=DEPENDENCY, paths=[path for paths in COOLDOWN_SETTINGS.values() for path in paths]),
     Trigger("remote.registries", paths=paths_of(lambda ecosystem: ecosystem.registry_files)),
