@@ -229,6 +229,32 @@ def test_the_work_trees_of_a_moved_clone(repo):
     assert moved.git("config", "core.hooksPath") == ".githooks"
 
 
+@pytest.mark.parametrize("variable", ["HOME", "XDG_STATE_HOME"])
+def test_settings_written_under_another_home_are_our_own(repo, tmp_path, variable):
+    repo.git("config", "core.hooksPath", ".githooks")
+    installed(repo)
+    linked = Repo(repo.path.with_name("linked"))
+    repo.git("worktree", "add", "-q", linked.path)
+    (tmp_path / "other").mkdir()
+    for tree in (repo, linked):
+        assert tree.check(env={variable: str(tmp_path / "other")})["findings"] == []
+
+
+@pytest.mark.parametrize("name", ["folder.config", "pre-commit", "post-index-change"])
+def test_another_home_s_hook_folder_is_our_own_only_while_whole_or_absent(repo, home, tmp_path, name):
+    repo.git("config", "core.hooksPath", ".githooks")
+    installed(repo)
+    elsewhere = {"XDG_STATE_HOME": str(tmp_path / "other")}
+    folder = home / ".local/state/gatepost/gatepost-hooks"
+    (folder / name).write_text("# changed\n")
+    assert [each["rule"] for each in repo.check(env=elsewhere)["findings"]] == ["hook.config"]
+    shutil.rmtree(folder)
+    assert repo.check(env=elsewhere)["findings"] == []
+    look_alike = tmp_path / "gatepost/gatepost-hooks/folder.config"
+    repo.git("config", "includeIf.gitdir:**/worktrees/*.path", look_alike)
+    assert [each["rule"] for each in repo.check(env=elsewhere)["findings"]] == ["hook.config"]
+
+
 def test_an_install_that_is_killed_at_any_step_can_be_run_again(repo):
     repo.write({".githooks/pre-commit": f"#!/bin/sh\n{JOB}\n"})
     (repo.path / ".githooks/pre-commit").chmod(0o755)

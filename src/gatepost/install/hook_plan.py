@@ -16,7 +16,9 @@ from gatepost.state.hook_sites import (
     WATCHERS,
     HookSites,
     config_hook_command,
+    hooks_path_config,
     is_shim,
+    quoted,
     shim,
     shipped,
 )
@@ -106,14 +108,14 @@ class HookPlan:
         if self.stands_in and os.access(os.path.expanduser("~"), os.W_OK):
             finder = shipped("git-hook-moved")
             files |= {os.path.join(sites.user_folder, name): finder for name in _COMMON_HOOKS}
-            files[user_config] = _hooks_path_config(sites.user_folder)
-        files[own_config] = _hooks_path_config(sites.own_folder)
+            files[user_config] = hooks_path_config(sites.user_folder)
+        files[own_config] = hooks_path_config(sites.own_folder)
         # A relative path survives a move, but only a work tree that has `.git` as a folder can use one.
         if os.path.basename(self.repository.common_dir) == ".git":
-            config = _hooks_path_config(f".git/{OWN_FOLDER}") + b'[includeIf "gitdir:**/worktrees/*"]\n'
+            config = hooks_path_config(f".git/{OWN_FOLDER}") + b'[includeIf "gitdir:**/worktrees/*"]\n'
         else:
             config = b'[includeIf "gitdir:/**"]\n'
-        config += b"".join(b"\tpath = %s\n" % _quoted(path) for path in (user_config, own_config))
+        config += b"".join(b"\tpath = %s\n" % quoted(path) for path in (user_config, own_config))
         return files | {os.path.join(sites.own_folder, "hooks.config"): config}
 
 
@@ -143,12 +145,3 @@ def _expects_clearing_manager(root: str, sites: HookSites) -> bool:
     if any(sign in text for sign in _MANIFEST_SIGNS):
         return True
     return any(os.path.isdir(os.path.join(root, name)) for name in TRACKED_HOOK_FOLDERS)
-
-
-def _hooks_path_config(folder: str) -> bytes:
-    return b"[core]\n\thooksPath = %s\n" % _quoted(folder)
-
-
-def _quoted(value: str) -> bytes:
-    """As a value in git's config."""
-    return b'"%s"' % os.fsencode(value).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")

@@ -20,8 +20,9 @@ OWN_FOLDER = "gatepost-hooks"
 # Names a tracked folder of hooks that `install` found. A set-up step may point core.hooksPath there at any time.
 PROJECT_HOOKS = "project-hooks"
 TRACKED_HOOK_FOLDERS = (".husky", ".githooks", ".git-hooks", ".vite-hooks")
+_FOLDER_CONFIG = "folder.config"
 # What `own_folder` holds besides hooks. The last three are from version 0.1.
-OWN_RECORDS = ("hooks.config", "folder.config", PROJECT_HOOKS, "previous-folder", "restore.json", "worktrees.config")
+OWN_RECORDS = ("hooks.config", _FOLDER_CONFIG, PROJECT_HOOKS, "previous-folder", "restore.json", "worktrees.config")
 
 # Holds for every repository. As a section of its own, it goes to the end of the config, and so has the last word.
 INCLUDE_SECTION = "includeif.gitdir:/**"
@@ -116,7 +117,9 @@ class HookSites:
 
     def is_own_setting(self, key: str, value: str) -> bool:
         if key == "core.hookspath":
-            return value in (f".git/{OWN_FOLDER}", self.own_folder, self.user_folder)
+            return value in (f".git/{OWN_FOLDER}", self.own_folder, self.user_folder) or self._is_of_other_home(value)
+        if key == WORKTREE_INCLUDE_KEY and value not in self.folder_configs() and value.endswith(f"/{_FOLDER_CONFIG}"):
+            return self._is_of_other_home(os.path.dirname(value))
         if key in (INCLUDE_KEY, WORKTREE_INCLUDE_KEY):
             earlier = f"{OWN_FOLDER}/worktrees.config"
             return value in (INCLUDE_NOW, *INCLUDES_LATER, *INCLUDES_ONCE_PULLED, *self.folder_configs(), earlier)
@@ -124,7 +127,7 @@ class HookSites:
 
     def folder_configs(self) -> list[str]:
         """Config files that each name their own folder as core.hooksPath. The last that exists wins."""
-        return [os.path.join(folder, "folder.config") for folder in (self.user_folder, self.own_folder)]
+        return [os.path.join(folder, _FOLDER_CONFIG) for folder in (self.user_folder, self.own_folder)]
 
     def command(self) -> str:
         """What a person types to run Gatepost here. pre-commit's own environment is not on their PATH."""
@@ -138,6 +141,23 @@ class HookSites:
         if os.path.exists(self.launcher):
             return shlex.quote(self.launcher)
         return f"{shlex.quote(sys.executable)} -P -m gatepost"
+
+    def _is_of_other_home(self, folder: str) -> bool:
+        """Whether it is `user_folder` as a run with another HOME or XDG_STATE_HOME wrote it, or is absent here."""
+        if not (os.path.isabs(folder) and folder.endswith(f"/gatepost/{OWN_FOLDER}")):
+            return False
+        config = os.path.join(folder, _FOLDER_CONFIG)
+        try:
+            if quoted(config) not in (read_bytes(os.path.join(self.own_folder, "hooks.config")) or b""):
+                return False
+            names = os.listdir(folder) if os.path.lexists(folder) else []
+            return all(
+                read_bytes(os.path.join(folder, name))
+                == (hooks_path_config(folder) if name == _FOLDER_CONFIG else shipped("git-hook-moved"))
+                for name in names
+            )
+        except OSError:
+            return False
 
     def _was_installed(self, event: str) -> bool:
         if self._repository.config.get(f"hook.gatepost-{event}.command"):
@@ -195,3 +215,12 @@ def config_hook_command(event: str) -> str:
 
 def _earlier_command(event: str) -> str:
     return f'"$(git rev-parse --git-common-dir)/gatepost-run" hook {event} --native config --'
+
+
+def hooks_path_config(folder: str) -> bytes:
+    return b"[core]\n\thooksPath = %s\n" % quoted(folder)
+
+
+def quoted(value: str) -> bytes:
+    """As a value in git's config."""
+    return b'"%s"' % os.fsencode(value).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
