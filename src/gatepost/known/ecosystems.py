@@ -133,6 +133,10 @@ _MISE_SETTINGS = (
     *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml"),
     *("mise/config*.toml", ".mise/config*.toml", "mise/conf.d/*.toml"),
 )
+# Xcode's folder has no dot.
+_SWIFT_SETTINGS = tuple(
+    f"{folder}/configuration/{name}.json" for folder in (".swiftpm", "swiftpm") for name in ("mirrors", "registries")
+)
 
 ECOSYSTEMS = [
     Ecosystem(
@@ -260,6 +264,7 @@ ECOSYSTEMS = [
             "*.lockfile",
             "build.sbt",
             "plugins.sbt",
+            "gradle-daemon-jvm.properties",
             "verification-keyring.keys",
             "verification-keyring.gpg",
         ),
@@ -267,7 +272,7 @@ ECOSYSTEMS = [
         bare_version_is_least=True,
         approves_text=True,
         registry_settings={
-            "lines": ("*-wrapper.properties",),
+            "lines": ("*-wrapper.properties", "gradle-daemon-jvm.properties"),
             "xml": ("pom.xml", ".mvn/settings.xml", "/settings.xml"),
             "gradle": ("*.gradle", "*.gradle.kts"),
         },
@@ -287,7 +292,7 @@ ECOSYSTEMS = [
                 *("directory.build.props", "directory.build.targets", "eng/versions.props", "packages.props"),
             )
         },
-        unread_files=("paket.lock", "paket.dependencies", "dotnet-tools.json", "global.json"),
+        unread_files=("paket.lock", "paket.dependencies", "dotnet-tools.json", "global.json", "directory.build.rsp"),
         code_settings=("nuget.config",),
         needs_lockfile=(".csproj", ".fsproj", ".vbproj"),
         approves_text=True,
@@ -313,6 +318,7 @@ ECOSYSTEMS = [
         lockfiles={"swift": ("package.resolved",)},
         manifests={"swift": ("package.swift", "package@swift-*.swift")},
         unread_files=("cartfile", "cartfile.resolved"),
+        registry_settings={"json": _SWIFT_SETTINGS},
         project_files=("Package.swift",),
         lives_in_git=True,
         approves_text=True,
@@ -327,6 +333,8 @@ ECOSYSTEMS = [
         project_files=("Podfile",),
         approves_text=True,
     ),
+    Ecosystem("A pod's own", unread_files=("*.podspec",), names_other_hosts=True),
+    Ecosystem("Erlang", unread_files=("rebar.config",), names_other_hosts=True),
     Ecosystem(
         "Elixir",
         lockfiles={"mix": ("mix.lock",)},
@@ -365,11 +373,13 @@ ECOSYSTEMS = [
         "Bazel",
         unread_files=(
             *("module.bazel", "*.module.bazel", "module.bazel.lock", "maven_install.json", ".bazelversion"),
-            *("/workspace", "workspace.bazel", "workspace.bzlmod"),
+            *("/workspace", "workspace.bazel", "workspace.bzlmod", ".bazeliskrc"),
         ),
         names_other_hosts=True,
     ),
-    Ecosystem("Helm", unread_files=("chart.yaml", "chart.lock", "requirements.yaml"), names_other_hosts=True),
+    Ecosystem(
+        "Helm", unread_files=("chart.yaml", "chart.lock", "requirements.yaml", "helmfile.lock"), names_other_hosts=True
+    ),
     Ecosystem(
         "mise",
         unread_files=(*_MISE_SETTINGS, "mise.lock", "mise.*.lock", ".tool-versions"),
@@ -379,7 +389,7 @@ ECOSYSTEMS = [
         "Julia",
         unread_files=(
             *("project.toml", "juliaproject.toml", "manifest.toml", "manifest-v*.toml", "juliamanifest.toml"),
-            "artifacts.toml",
+            *("juliamanifest-v*.toml", "artifacts.toml"),
         ),
         names_other_hosts=True,
     ),
@@ -391,13 +401,17 @@ ECOSYSTEMS = [
             "cabal.project.freeze",
             "cabal.project.local",
             "stack.yaml",
-            "stack.yaml.lock",
+            "stack*.yaml.lock",
             "package.yaml",
         ),
         names_other_hosts=True,
     ),
     Ecosystem("Zig", unread_files=("build.zig.zon",), names_other_hosts=True),
-    Ecosystem("Clojure", unread_files=("deps.edn", "bb.edn", "shadow-cljs.edn", "project.clj"), names_other_hosts=True),
+    Ecosystem(
+        "Clojure",
+        unread_files=("deps.edn", "bb.edn", "shadow-cljs.edn", "project.clj", "build.boot"),
+        names_other_hosts=True,
+    ),
     Ecosystem("vcpkg", unread_files=("vcpkg-configuration.json", "vcpkg-lock.json"), names_other_hosts=True),
     Ecosystem("R", unread_files=("renv.lock",)),
     Ecosystem("C and C++", unread_files=("conan.lock", "conanfile.txt", "vcpkg.json")),
@@ -428,7 +442,7 @@ COOLDOWN_SETTINGS = {
     ),
     "toml": (
         *("bunfig.toml", "pyproject.toml", "uv.toml", "poetry.toml", "pdm.toml", "pixi.toml", ".cargo/config.toml"),
-        *_MISE_SETTINGS,
+        *("pipfile", *_MISE_SETTINGS),
     ),
 }
 

@@ -18,7 +18,7 @@ _WAITS = {
     **dict.fromkeys(("minimumreleaseage", "npmminimalagegate", "minimumdependencyage"), _MINUTE),
     **dict.fromkeys(("minreleaseage", "minpublishage", "globalminpublishage", "stabilitydays"), _DAY),
     **dict.fromkeys(("cooldown", "bundlecooldown", "excludenewer", "uploadedpriorto", "before", "installbefore"), _DAY),
-    "pypiexcludenewer": _DAY,
+    **dict.fromkeys(("pypiexcludenewer", "cooldownperiod"), _DAY),
 }
 _COUNT_SECONDS = ("bunfig.toml", "composer.json")
 _EXCUSES = (

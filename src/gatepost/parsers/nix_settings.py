@@ -100,6 +100,8 @@ def _flattened(statement: list[str], above: tuple[str, ...]) -> Iterator[Setting
     value = statement[equals + 1 :]
     if len(value) == 1:
         yield keys, _required(value[0])
+    elif value in (["{", "}"], ["rec", "{", "}"]) and len(keys) > 1:
+        yield keys, "{}"
     elif value[-1:] == ["}"] and (value[0] == "{" or value[:2] == ["rec", "{"]):
         for inner in _statements(value):
             yield from _flattened(inner, keys)

@@ -61,7 +61,7 @@ def statements(data: bytes) -> Iterator[tuple[str, list[tuple[str, str]]]]:
 
 def _options(words: list[str]) -> list[tuple[str, str]]:
     options: list[tuple[str, str]] = []
-    for word in (word.replace('"', "").replace("'", "").replace("\\", "") for word in words):
+    for word in _unquoted(words):
         if word.startswith("--"):
             name, _, value = word.partition("=")
             # pip takes any unambiguous beginning of an option's name.
@@ -71,3 +71,16 @@ def _options(words: list[str]) -> list[tuple[str, str]]:
         elif not options[-1][1]:
             options[-1] = (options[-1][0], word)
     return options
+
+
+def _unquoted(words: list[str]) -> list[str]:
+    """pip splits options as a shell does, so a file's name may hold a space."""
+    text = " ".join(words)
+    if not any(mark in text for mark in "\"'\\"):
+        return words
+    import shlex
+
+    try:
+        return shlex.split(text)
+    except ValueError:
+        return [word.replace('"', "").replace("'", "").replace("\\", "") for word in words]

@@ -17,7 +17,7 @@ Setting = tuple[str, str]
 _PLACES = (
     *("registr", "index", "mirror", "proxy", "source", "repositories", "find-links", "scopes", "channel"),
     *("publish-url", "downloads-json", "hosted", "publish_to", "distributionurl", "pypi"),
-    *("disturl", "binary_site", "binary-site", "binary_host", "binary-host"),
+    *("disturl", "binary_site", "binary-site", "binary_host", "binary-host", "toolchainurl"),
 )
 # Under these keys any value counts.
 _ANY_VALUE = (
@@ -25,19 +25,26 @@ _ANY_VALUE = (
     *("httpscafilepath", "cainfo", "unsafehttpwhitelist", "index-strategy", "find-links", "channels", "proxy"),
     *("https-proxy", "goproxy", "gosumdb", "gonosumdb", "goprivate", "goinsecure", "checksumbehavior"),
 )
-_CHECKS = ("strict-ssl", "strictssl", "enablestrictssl", "verify-ssl", "ssl-verify", "secure-http")
+_CHECKS = (
+    *("strict-ssl", "strictssl", "enablestrictssl", "verify-ssl", "ssl-verify", "secure-http"),
+    "bundle-ssl-verify-mode",
+)
+_CHECKS_OFF = ("bundle-disable-checksum-validation",)
 # Tables about single packages, and about the project itself.
 _ELSEWHERE = (
     *("dependencies", "patch", "replace", "urls", "scripts", "packages", "dev-packages", "support", "extra"),
     *("overrides", "resolutions", "catalog", "catalogs", "project", "package", "funding", "require"),
 )
 # Keys that say where releases go, how requests travel, or where a tool itself comes from.
-_NOT_FOR_PACKAGES = ("publish", "proxy", "proxies", "distributionurl", "downloads-json", "install-mirror", "sumdb")
+_NOT_FOR_PACKAGES = (
+    *("publish", "proxy", "proxies", "distributionurl", "toolchainurl", "downloads-json", "install-mirror", "sumdb"),
+)
 _UPLOAD_TAGS = ("repository", "snapshotrepository")
 _PYTHON_TOOLS = ("uv", "poetry", "pdm", "rye", "pixi", "hatch")
 # Hatch's tables about what it builds. Plugins put keys of any name in them.
 _HATCH_OUTPUT = ("metadata", "build", "version")
-_JSON_KEYS = ("publishConfig", "repositories", "config")
+# The last two are SwiftPM's, whose mirrors stand under `object`.
+_JSON_KEYS = ("publishConfig", "repositories", "config", "registries", "object")
 
 
 def read_registries(syntax: str, path: str, data: bytes) -> set[Setting]:
@@ -116,6 +123,9 @@ def _lines(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
                 break
             # A wrapper's URL changes with every release, and only its folder is a source.
             value = word.rpartition("/")[0] if key == "distributionUrl" else word
+            if key.startswith("toolchainUrl"):
+                # Each release has a folder of its own.
+                value = "/".join(word.split("/")[:3])
             yield ("registry" if key == "repository" else key,), value
 
 
@@ -123,6 +133,8 @@ def _counts(keys: tuple[str, ...], value: str) -> bool:
     last = keys[-1].lower().replace("_", "-").rpartition(":")[2]
     if last in _CHECKS:
         return value.lower() in ("false", "0", "no")
+    if last in _CHECKS_OFF:
+        return value.lower() not in ("false", "f", "no", "n", "0", "")
     if last in _ANY_VALUE:
         return value.lower() not in ("", "null", "false", "throw")
     is_address = "://" in value or value.startswith(("git@", "${"))

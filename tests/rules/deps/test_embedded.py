@@ -100,6 +100,7 @@ FLAKE = """{
         ("{ self, ... }@inputs:", "({ more\n  # other,\n  , self }:", "review gain"),
         ("{ self, ... }", "{ self, widget, gadget ? ({ a, b }: a), /* more, */ ... }", ""),
         ("{ self, ... }@inputs:", "inputs: { more }:", ""),
+        ("  inputs = {", "  inputs = { more = { };", "review gain"),
         ("else/other", "else/another", ""),
         ("{ c =", '{ inputs.more.url = "github:acme/more"; c =', ""),
         ('inputs.widget.url = "github:acme/widget/v1.2.0";', "inputs.widget = {url=github:acme/widget/v1.2.0;};", ""),

@@ -11,6 +11,7 @@ from gatepost.parsers.version_properties import VersionProperties
 from gatepost.parsers.xml_tree import outline, parse_xml, text_of
 
 _ITEMS = ("packagereference", "packageversion", "globalpackagereference", "packagedownload", "dotnetclitoolreference")
+_SOURCES = ("restoresources", "restoreadditionalprojectsources")
 _DESCRIPTIVE = (
     *("version", "versionprefix", "versionsuffix", "assemblyversion", "fileversion", "packageversion", "title"),
     *("description", "authors", "company", "copyright", "product", "packagetags", "packagereleasenotes"),
@@ -32,6 +33,8 @@ def read(path: str, data: bytes) -> Inventory:
         manifest.packages.append(_package(element, place, properties))
         left_out.add(element)
     manifest.packages += _take_sdks(root)
+    feeds = (feed for element in settings if element.tag.lower() in _SOURCES for feed in text_of(element).split(";"))
+    manifest.sources = {feed.strip() for feed in feeds if "://" in feed}
     manifest.packages += properties.settle(left_out)
     left_out.update(group for group in root if group.tag in ("ItemGroup", "PropertyGroup") and set(group) <= left_out)
     manifest.rest = list(outline(root, left_out))

@@ -60,6 +60,8 @@ def watch_for(path: str) -> Watch:
 
 def _read_rc(text: str) -> Iterator[Power]:
     pairs = re.findall(r"""(?m)^[ \t"'-]*+([\w.-]++)["']?(?:\[\])?[ \t=]*+(.*)""", text.replace("\r", "\n"))
+    if section := re.search(r"(?ms)^\[.*", text.replace("\r", "\n")):
+        yield Power(Gain(Kind.SETTING, wording="a section, below which npm reads no setting"), section[0].split())
     # Of two equal keys the last counts, up to a comment.
     in_force = {key.lower().replace("_", "-"): re.split("[#;]", value)[0] for key, value in pairs}
     for key, value in pairs:

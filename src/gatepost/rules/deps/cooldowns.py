@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Parts of the settings' names. Most files have none, and are not parsed.
 _HINTS = (
     *(b"releaseage", b"release-age", b"release_age", b"agegate", b"preapproved", b"dependencyage", b"publish-age"),
-    *(b"cooldown", b"newer", b"prior", b"before", b"stabilitydays", b"\\u"),
+    *(b"cooldown", b"cool-down", b"newer", b"prior", b"before", b"stabilitydays", b"\\u"),
 )
 # `autorun.install` reports these when they are turned off.
 _REPORTED_WHEN_OFF = {

@@ -11,6 +11,7 @@ from gatepost.known.ecosystems import (
     paths_of,
 )
 from gatepost.known.file_kinds import is_test
+from gatepost.model.change import as_utf8
 from gatepost.rules.trigger import DEPENDENCY, Trigger
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # Starts the facts of the `script` survey, which every commit has loaded, about files that requirements include.
 INCLUDED = "requirements:"
 _INDEX_OPTIONS = (b"\n--index-url", b"\n--extra-index-url", b"\n--find-links", b"\n-i http", b"\n-f http")
+_NUGET_WORDS = (b"packagereference", b"<packageversion ", b"<packagedownload", b"sources>")
 # functools would cost every commit more than a millisecond.
 _included_in_last_base: dict[Base, set[str]] = {}
 
@@ -62,11 +64,20 @@ def _has_script_block(change: Change, context: Context) -> bool:
     return may_be_python and b"# /// script" in data and bool(change.path)
 
 
+def _names_nuget_packages(change: Change, context: Context) -> bool:
+    """A project may import a file of any name. Other programs have files with these endings too."""
+    if not change.name.endswith((".props", ".targets", "proj")) or not change.new:
+        return False
+    text = as_utf8(change.new).lower()
+    return b"<project" in text and any(word in text for word in _NUGET_WORDS)
+
+
 TRIGGERS = (
     Trigger("deps.packages", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.read_files)),
     Trigger("deps.unread_formats", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.unread_files)),
     Trigger("deps.includes", scope=DEPENDENCY, paths=REQUIREMENTS, when=_may_be_requirements),
     Trigger("deps.script_blocks", scope=DEPENDENCY, when=_has_script_block),
+    Trigger("deps.msbuild_imports", scope=DEPENDENCY, when=_names_nuget_packages),
     Trigger("deps.build_arguments", scope=DEPENDENCY, paths=COMPOSE_FILES),
     Trigger("deps.image_hosts", scope=DEPENDENCY, paths=IMAGE_FILES),
     Trigger("deps.routes", scope=DEPENDENCY, paths=ROUTE_SETTINGS),

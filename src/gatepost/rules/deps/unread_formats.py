@@ -13,8 +13,9 @@ from gatepost.parsers.values import at
 from gatepost.rules.deps.texts import CHANGED, UNREADABLE
 from gatepost.rules.shared.watched import file_gain, is_unchanged, read_versions, unparsable, what_happened
 
-# These files hold much else. Their dependencies stand between such words.
+# These files hold much else. Their dependencies stand between such words. By how the name ends.
 _SPANS = {
+    ".podspec": r"\.dependenc(?:y|ies)\b(?:[^\n,]++|,\s*+|(?!))*+",
     "setup.cfg": r"(?m)^(?:\w*requires?\w*[ \t]*=.*(?:\n[ \t].*|\n)*|\[options\.extras_require\](?:\n(?!\[).*)*)",
     "setup.py": r"(?is)(?:require|deps|dependenc|extras)\w{0,20}\W{1,9}(?:[^\[\]]|\[[\w, -]*+\]|(?!))*+",
 }
@@ -49,9 +50,8 @@ def _keeps_dependencies(change: Change) -> bool:
     if keys := _KEYS.get(change.name, _MISE_KEYS if is_mise else ()):
         versions = read_versions(change)
         return versions is None or all(at(versions.old, key) == at(versions.new, key) for key in keys)
-    if change.name not in _SPANS:
+    span = next((span for ending, span in _SPANS.items() if change.name.endswith(ending)), None)
+    if span is None:
         return False
-    before, after = (
-        "".join(re.findall(_SPANS[change.name], text)).split() for text in (change.old_text, change.new_text)
-    )
+    before, after = ("".join(re.findall(span, text)).split() for text in (change.old_text, change.new_text))
     return before == after
