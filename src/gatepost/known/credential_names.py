@@ -40,7 +40,7 @@ _OTHER_TOKENS = frozenset(
         *("cancellation", "csrf", "xsrf", "authenticity", "verification", "idempotency", "request", "start", "end"),
         *("stop", "eos", "bos", "eof", "pad", "unk", "sep", "cls", "mask", "special", "max", "min", "num", "per"),
         *("first", "last", "current", "design", "color", "theme", "lexer", "key", "injection", "change", "lock"),
-        *("opaquelock", "redir"),
+        *("opaquelock", "redir", "sequence"),
     )
 )
 _OTHER_PASSES = frozenset(("first", "second", "single", "multi", "render", "must", "should", "test", "tests", "proxy"))

@@ -162,6 +162,10 @@ FOUND = [
     ("a.cpp", 'constexpr auto kApiKey = R"(@@)";'),
     ("a.c", 'char password[LONGEST + 1] = "@@";'),
     ("a.ino", 'const char WIFI_PASSWORD[] PROGMEM = "@@";'),
+    ("a.py", 'geocoder_token = "pk.@@"'),
+    ("a.sh", "FLY_TOKEN=FlyV1 @@"),
+    ("a.txt", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db secret:@@"),
+    ("a.yml", SECRET + "stringData:\n  conf: |\n    secret @@ for each node\n"),
     ("a.lua", 'local password <const> = "@@"'),
     ("a.ts", 'API_KEY: z.string().min(1).default("@@"),'),
     ("a.xml", "<name>fs.secret.key</name>\n<value>\n@@\n</value>"),
@@ -250,6 +254,13 @@ PASSING = [
     ("a.md", "![](https://files.example.com/o/a.png?alt=media&token=@@)"),
     ("a.md", "![](https://example.com/gh/a/b/graph/badge.svg?token=@@)"),
     ("a.txt", f"{noise(90)}+{'A' * 30}{noise(80)}/{noise(200)}"),
+    ("a.html", f'<link href="/assets/favicon.ico-{noise(32, HEX)}.png">'),
+    ("a.html", f"icons/key-{noise(32, HEX)}@2x.png locale/sk-{noise(32, HEX)}.min.js fc-{noise(32, HEX)}.css"),
+    ("a.http", "Authorization: AWS4-HMAC-SHA256 Credential=me/20240131/eu-west-1/s3/aws4_request, SignedHeaders=host"),
+    ("a.tf", '"arn:aws:secretsmanager:eu-west-1:111122223333:secret:db7-k9Xq2R"'),
+    ("a.lock", '"jsonwebtoken": ["jsonwebtoken@9.0.2", ""], "@types/jsonwebtoken": ["@types/jsonwebtoken@9.0.10"]'),
+    ("a.yml", "# Needs authorization enabled on each node.\n" + SECRET),
+    ("a.js", 'init({ clientKey: "Mid-client-@@", accessToken: "pk.eyJ@@" })'),
     ("a.py", f"task_test_{noise(30)} = cache_key_{noise(64, HEX)}"),
 ]
 ACME = {"name": "Acme deploy key", "prefix": "acme_", "alphabet": "base32", "length": 26}
@@ -344,6 +355,11 @@ def test_a_secret_value_round_a_token_s_shape_keeps_that_token_s_fingerprint(lin
     (alone,) = secrets({"a.py": f"# {token}"})
     (inside,) = secrets({"a.py": line.format(lead + token + tail)})
     assert (inside.rule, inside.fingerprint) == ("credential.token", alone.fingerprint)
+
+
+@pytest.mark.parametrize("text", ["key-@@", "key-@@.txt", "key-@@.json", "key-@@ a.png", "shpat_@@.pngs"])
+def test_a_token_of_hex_digits_that_names_no_asset(text):
+    assert len(secrets({"a.txt": text.replace("@@", noise(32, HEX))})) == 1
 
 
 def test_a_github_token_in_base64_still_blocks():

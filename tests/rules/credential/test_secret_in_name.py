@@ -21,7 +21,11 @@ def test_a_token_in_a_new_path(path):
 
 
 @pytest.mark.parametrize(
-    "path", [f"dist/token.{noise(32, HEX)}.js", "src/OAuth2AccessTokenProviderFactory.java", f"key_{noise(24)}.png"]
+    "path",
+    [
+        *(f"dist/token.{noise(32, HEX)}.js", "src/OAuth2AccessTokenProviderFactory.java", f"key_{noise(24)}.png"),
+        *(f"public/favicon.ico-{noise(32, HEX)}.png", f"key-{noise(32, HEX)}.svg"),
+    ],
 )
 def test_ordinary_long_names_pass(path):
     assert verdicts({path: ""}) == {}

@@ -13,6 +13,9 @@ _PAGE_HOSTS = (b"notion.so/", b"notion.site/", b"notion.com/")
 # What leads up to a token that opens one picture, in links that are made to be pasted into a page.
 _PICTURE_LINKS = rb"""(?x) (?: \?alt=media&(?:amp;|\#x26;)?token | /badge\.svg\?(?:[\w=/-]+&)?token
     | ://img\.shields\.io/codecov/\S*[?&]token | ://private-user-images\.githubusercontent\.com/\S*\?jwt ) =\Z"""
+# What follows the digest that a bundler or an upload puts in a file's name.
+_ASSET_ENDING = rb"""(?xi) (?:[@_-]\w{1,9})? (?:\.(?:min|chunk|bundle))?
+    \.(?:png|jpe?g|gif|svg|ico|webp|avif|css|m?js|map|wasm|woff2?|[ot]tf|eot|mp[34]|webm|pdf) (?!\w)"""
 
 
 def lies_in_base64(data: bytes, start: int, end: int) -> bool:
@@ -35,6 +38,14 @@ def is_in_picture_link(data: bytes, start: int) -> bool:
     import re
 
     return data.endswith(b"=", 0, start) and bool(re.search(_PICTURE_LINKS, data[max(start - _REACH, 0) : start]))
+
+
+def is_asset_name(data: bytes, body_start: int, end: int) -> bool:
+    """`favicon.ico-<digest>.png`, or `sk-<digest>.js` for the Slovak texts."""
+    import re
+
+    is_digest = not data[body_start:end].lower().strip(b"0123456789abcdef-")
+    return is_digest and bool(re.compile(_ASSET_ENDING).match(data, end))
 
 
 def is_page_link(data: bytes, start: int, end: int) -> bool:

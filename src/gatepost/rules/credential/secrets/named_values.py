@@ -12,7 +12,7 @@ _LETTERS_TO_A_AND_DIGITS_TO_0 = bytes.maketrans(LETTERS_AND_DIGITS, b"a" * 52 + 
 _QUOTES = (b'"', b"'", b"`")
 _OPERATORS = (b":=", b"=>", b"?=", b"||", b"??", b"or ", b"=", b":", b",", b">", b"value=")
 _TYPES = (b"string", b"String", b"str", b"&str", b"&'static str", b"bytes", b"Final", b"Final[str]", b"SecretStr")
-_SCHEMES = (b"Bearer ", b"bearer ", b"Basic ", b"Token ", b"token ", b"Bot ")
+_SCHEMES = (b"Bearer ", b"bearer ", b"Basic ", b"Token ", b"token ", b"Bot ", b"FlyV1 ", b"SSWS ", b"Splunk ")
 _PASSWORD_WORDS = ("pass", "pwd")
 MADE_UP_NAMES = frozenset(("fake", "mock", "dummy", "example", "sample", "wrong", "invalid", "bad", "expired"))
 _SHORTEST_PASSWORD, _SHORTEST_KEY, _USUAL_KEY = 10, 12, 16
@@ -21,6 +21,7 @@ _NO_COINS = ("api", "auth", "access", "bearer", "secret", "session", "refresh")
 # On that chain a token is a coin.
 _SOLANA_ADDRESS = (43, 44)
 _BESIDE_AN_ADDRESS = (b"pubkey", b"publickey(", b"mint", b"solana", b"usdc")
+_LONGEST_METHOD = 20
 _WINDOW = 200
 _LONGEST_VALUE = 4096
 
@@ -46,6 +47,8 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     if after_name[1:2] == b"," and not lead[:-1].rstrip().endswith((b"(", b"[")):
         return None
     name = (before[len(lead) :] + window[: len(window) - len(after_name)]).decode()
+    if holds_credentials and _is_prose(name, after_name):
+        return None
     if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
         return None
     if is_meant_to_be_seen(name, value, data, at):
@@ -123,6 +126,13 @@ def _read_value(line: bytes, quote: bytes, holds_credentials: bool) -> bytes:
     return word if len(word.translate(None, b"()[]{}<>\"'`,;:")) == len(word) else b""
 
 
+def _is_prose(name: str, after_name: bytes) -> bool:
+    """`# needs authorization enabled on each node`. In netrc, more words may follow a password too."""
+    first, *more = after_name.split()
+    is_word = first.rstrip(b",.").isalpha() and first.islower() and len(first) < _USUAL_KEY
+    return after_name.startswith(b" ") and is_word and len(more) > 1 and not _names_a_password(name)
+
+
 def _is_plainly_text(value: bytes) -> bool:
     """A quick look that spares most of the slow ones."""
     letters = value.translate(None, b"_-./")
@@ -132,6 +142,8 @@ def _is_plainly_text(value: bytes) -> bool:
 def is_meant_to_be_seen(name: str, value: bytes, data: bytes, at: int) -> bool:
     """Documentation sites publish the read-only key of their search index, and WebRTC sends its ICE password."""
     if name.lower().endswith("password") and b"usernamefragment" in data[max(at - 100, 0) : at + 100].lower():
+        return True
+    if name == "secret" and _follows_an_arn(data[max(at - 100, 0) : at]):
         return True
     if name == "pwd" and b"ufrag" in data[max(at - 100, 0) : at + 100]:
         return True
@@ -146,6 +158,12 @@ def is_meant_to_be_seen(name: str, value: bytes, data: bytes, at: int) -> bool:
         return False
     writes = any(word in name.lower() for word in ("admin", "write", "secret"))
     return not writes and any(word in nearby for word in (b"algolia", b"docsearch", b"indexname"))
+
+
+def _follows_an_arn(before: bytes) -> bool:
+    """AWS names a stored secret `arn:aws:secretsmanager:REGION:ACCOUNT:secret:NAME`."""
+    _, found, fields = before.rpartition(b":secretsmanager:")
+    return bool(found) and fields.removesuffix(b"secret:").endswith(b":") and len(fields.split()) == 1
 
 
 def is_no_credential(name: str, value: str) -> bool:
@@ -163,6 +181,8 @@ def is_no_credential(name: str, value: str) -> bool:
         return True
     if _is_pgp_key_id(name.lower(), value) or _is_user_at_address(value):
         return True
+    if _describes_a_signature(value) or _is_release_of(name, value):
+        return True
     decoded = decode_whole(value.encode())
     return bool(decoded and is_placeholder(decoded.decode().strip()))
 
@@ -177,6 +197,19 @@ def _is_user_at_address(value: str) -> bool:
     """As follows a key's file in `ssh -i deploy_key me@192.0.2.1`."""
     numbers = value.partition("@")[2].partition(":")[0].split(".")
     return len(numbers) == 4 and all(map(str.isdigit, numbers))
+
+
+def _describes_a_signature(value: str) -> bool:
+    """The method and the scope in a request that is signed as AWS does it. The scope has only the key's id."""
+    is_method = value.endswith(("-HMAC-SHA256", "-HMAC-SHA1")) and len(value) <= _LONGEST_METHOD
+    return is_method or (value.rstrip(",").endswith("4_request") and value.count("/") >= 3)
+
+
+def _is_release_of(name: str, value: str) -> bool:
+    """`"jsonwebtoken": ["jsonwebtoken@9.0.2"]`, as in a lockfile."""
+    package, _, version = value.rpartition("@")
+    numbers = version.split(".")
+    return package.rpartition("/")[2] == name and len(numbers) > 2 and "".join(numbers[:2]).isdigit()
 
 
 def is_short_key(value: str) -> bool:

@@ -122,7 +122,7 @@ def _is_made_up(body: bytes) -> bool:
 
 
 def _is_by_chance(data: bytes, start: int, body_start: int, end: int, entry: TokenFormat) -> bool:
-    from gatepost.rules.credential.secrets.look_alikes import is_page_link, lies_in_base64
+    from gatepost.rules.credential.secrets.look_alikes import is_asset_name, is_page_link, lies_in_base64
 
     if data.endswith(_WORDS_ENDING_AS_MARKS, 0, start + 2) and not _starts_a_word(data, start):
         return True
@@ -130,7 +130,7 @@ def _is_by_chance(data: bytes, start: int, body_start: int, end: int, entry: Tok
     # Zeros, as in a recording's silence, are a long run of `A` in base64.
     if entry.checksum or len(data[start:body_start].lstrip(b"A")) >= _LONG_MARK:
         return False
-    return lies_in_base64(data, start, end) or is_page_link(data, start, end)
+    return lies_in_base64(data, start, end) or is_page_link(data, start, end) or is_asset_name(data, body_start, end)
 
 
 def _has_checksum(token: bytes, entry: TokenFormat) -> bool:

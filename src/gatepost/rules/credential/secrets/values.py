@@ -66,13 +66,32 @@ _PUBLISHED = (
     *("3fa85f64-5717-4562", "550e8400-e29b-41d4", "123e4567-e89b-12d3", "f81d4fae-7dec-11d0", "6ba7b810-9dad-11d1"),
     # The first two accounts of Hardhat and Anvil.
     *("ac0974bec39a17e36ba4", "59c6995e998f97a5a004"),
+    # The first of Ganache's fixed accounts.
+    "4f3edf983ac636a65a84",
+    # The keys in the samples of Google Maps and Firebase, and the one in every YouTube page.
+    *("B41DRUbKWJHPxaFj", "DOCAbC123dEf456G", "AO_FJ2SlqU8Q4STE"),
+    # From the manuals of Hetzner, Pusher and MDN.
+    *("LRK9DAWQ1ZAEFSrC", "278d425bdf160c739803", "7ad3773142a6692b25b8", "YWxhZGRpbjpvcGVu"),
     # MD5, SHA-1 and SHA-256 of nothing.
     *("d41d8cd98f00b204e980", "da39a3ee5e6b4b0d3255", "e3b0c44298fc1c149afb"),
 )
 # Keys that are made to be sent to every browser or app, and the public halves of key pairs.
 _PUBLIC_STARTS = (
-    *("pk_", "pk.", "pk-lf-", "phc_", "FLWPUBK", "sb_publishable_", "public-token-", "pub-c-", "sub-c-", "ca-app-pub-"),
+    *(
+        "pk_",
+        "pk.eyJ",
+        "pk-lf-",
+        "phc_",
+        "FLWPUBK",
+        "sb_publishable_",
+        "public-token-",
+        "pub-c-",
+        "sub-c-",
+        "ca-app-pub-",
+    ),
     *("appl_", "goog_", "NRJS-", "NRBR-", "npub1", "xpub6", "AAAAB3NzaC1", "AAAAC3NzaC1", "MIIBIjANBgkq"),
+    *("Mid-client-", "SB-Mid-client-", "sq0idp-", "sandbox-sq0idb-", "xnd_public_", "pkey_", "live_ck_", "test_ck_"),
+    *("prj_live_pk_", "prj_test_pk_", "dvc_client_", "dvc_mobile_", "amzn1.account.", "amzn1.application-oa2-client."),
 )
 # `"role":"anon"` in a JSON Web Token, at each of base64's three alignments. Supabase's key for browsers has it.
 _ANONYMOUS_ROLE = ("InJvbGUiOiJhbm9uI", "Jyb2xlIjoiYW5vbi", "icm9sZSI6ImFub24i")
