@@ -70,6 +70,11 @@ _SHORT_PASSWORD_NAMES = frozenset(
     ("pass", "pwd", "pw", "requirepass", "masterauth", "bindpw", "rootpw", "dbpass", "storepass", "keypass")
 )
 _OWNERS = frozenset(("admin", "root", "bot", "db", "mysql", "postgres", "mongo", "mail", "aws", "azure", "stripe"))
+_OWN_SECRETS = (
+    *("secret", "secret_key", "secret_key_base", "password", "passphrase", "signing_key", "encryption_key"),
+    *("master_key", "aes_key", "hmac_key", "jwt_key", "cipher_key", "crypto_key"),
+)
+_ISSUED = frozenset(("api", "client", "consumer", "access", "oauth", "aws", "azure", "gcp", "stripe", "twilio"))
 _BUNDLER_TABLES = ("BUNDLE_BUILD__", "BUNDLE_LOCAL__", "BUNDLE_MIRROR__")
 _WHOLE_NAMES = frozenset(("aws_access_key_id", "_auth", "pgpass", "sshpass", "docker_auth_config"))
 
@@ -117,6 +122,15 @@ def may_name_a_password(name: str) -> bool:
     return bool(words) and ("".join(words) in _SHORT_PASSWORD_NAMES or words[-1] == "psk")
 
 
+def names_own_secret(name: str) -> bool:
+    """True for JWT_SECRET or `encryption_key`, where any value works. A provider chooses STRIPE_SECRET."""
+    words = split_words(name)
+    is_own_kind = any(f"_{'_'.join(words)}".endswith(f"_{ending}") for ending in _OWN_SECRETS)
+    if not is_own_kind or not _ISSUED.isdisjoint(words) or not is_credential_name(name):
+        return False
+    return not any(_ends_as_vendor(words[:count]) for count in range(1, len(words)))
+
+
 def names_a_gem_server(name: str) -> bool:
     """Bundler keeps a login under its server's host or URL, with `__` for each dot."""
     is_host = name.startswith("BUNDLE_") and "__" in name and not name.startswith(_BUNDLER_TABLES)
@@ -150,7 +164,7 @@ def _ends_as_credential(name: str, words: list[str]) -> bool:
     if last in _AFTER_A_VENDOR and _ends_as_vendor(words[:-1]):
         return True
     if last == "token" and before == "key" and len(words) > 2:
-        return words[-3] in _KINDS_OF_KEY or _ends_as_vendor(words[:-2])
+        return _ends_as_credential(name, words[:-1]) or may_name_a_key("_".join(words[:-1]))
     if _has_other_meaning(before, last):
         return False
     if last in _SECRET_AFTER_A_WORD:

@@ -30,6 +30,7 @@ _DOC_NAMES = _words(
     " credits thanks todo patents unlicense contributing security funding citation mailmap"
 )
 _DOC_FOLDERS = _words("doc docs documentation man")
+_EXAMPLE_FOLDERS = _DOC_FOLDERS | _words("examples samples demo demos mock mocks")
 _LINK_FILES = _words("setup.py setup.cfg conftest.py mkdocs.yml book.toml")
 _LINK_FOLDERS = _DOC_FOLDERS | _words("locale locales i18n translations")
 _SCRIPT_NAMES = (
@@ -86,6 +87,11 @@ def is_doc(path: str) -> bool:
         return not _DOC_FOLDERS.isdisjoint(folders)
     first_word = name.lstrip(".").replace("-", ".").replace("_", ".").partition(".")[0]
     return first_word in _DOC_NAMES and ending in ("", "mit", "apache", "lesser", "bsd", "in")
+
+
+def is_example(path: str) -> bool:
+    """Any file that lies among a project's manuals or samples."""
+    return not _EXAMPLE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
 def is_mostly_links(path: str) -> bool:

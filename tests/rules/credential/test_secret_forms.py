@@ -166,6 +166,7 @@ FOUND = [
     ("a.sh", "FLY_TOKEN=FlyV1 @@"),
     ("a.txt", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db secret:@@"),
     ("a.yml", SECRET + "stringData:\n  conf: |\n    secret @@ for each node\n"),
+    ("a.js", 'zorblKeyToken = "@@"'),
     ("a.lua", 'local password <const> = "@@"'),
     ("a.ts", 'API_KEY: z.string().min(1).default("@@"),'),
     ("a.xml", "<name>fs.secret.key</name>\n<value>\n@@\n</value>"),
@@ -261,6 +262,7 @@ PASSING = [
     ("a.lock", '"jsonwebtoken": ["jsonwebtoken@9.0.2", ""], "@types/jsonwebtoken": ["@types/jsonwebtoken@9.0.10"]'),
     ("a.yml", "# Needs authorization enabled on each node.\n" + SECRET),
     ("a.js", 'init({ clientKey: "Mid-client-@@", accessToken: "pk.eyJ@@" })'),
+    ("a.cs", 'PublicKeyToken = "@@"; objectKeyToken = "@@"; keyToken = "@@"'),
     ("a.py", f"task_test_{noise(30)} = cache_key_{noise(64, HEX)}"),
 ]
 ACME = {"name": "Acme deploy key", "prefix": "acme_", "alphabet": "base32", "length": 26}

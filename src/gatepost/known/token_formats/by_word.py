@@ -423,4 +423,6 @@ sk_ | <hex 32> | Clearbit or IEX Cloud secret key | yields
 sk_ | <digits 4>_<digits 6>_<hex 32> | Ticket Tailor key | yields
 trnsl.1.1. | <digits 8>T<digits 6>Z.<hex 16>.<hex 40> | Yandex Translate key | yields
 csb_v1_ | <base64url 43> | CodeSandbox token | yields
+0| 1| 2| 3| 4| 5| 6| 7| 8| 9| | <digits 14-15>*<base64url 27> | Meta app access token | yields
+thingsboard.cloud/api/v1/ thingsboard.io/api/v1/ | <alnum 20> | ThingsBoard device token | yields
 """

@@ -45,7 +45,12 @@ def judge(change: Change, context: Context) -> Iterator[Finding]:
 
 
 def _finder(change: Change, context: Context) -> Finder:
-    return Finder(change.path, holds_credentials=_holds_real_credentials(change), team_formats=context.token_formats)
+    return Finder(
+        change.path,
+        holds_credentials=_holds_real_credentials(change),
+        team_formats=context.token_formats,
+        with_typed=True,
+    )
 
 
 def _but_edited_keys(change: Change, secrets: list[Secret]) -> list[Secret]:

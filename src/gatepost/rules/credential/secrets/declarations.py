@@ -23,6 +23,7 @@ from gatepost.rules.credential.secrets.named_values import (
     is_no_credential,
     is_short_key,
     named_secret,
+    typed_secret,
 )
 from gatepost.rules.credential.secrets.secret import LETTERS_AND_DIGITS
 from gatepost.rules.credential.secrets.values import is_placeholder, looks_chosen, looks_generated, looks_random
@@ -235,8 +236,10 @@ def _judge(data: bytes, name: str, match: re.Match[bytes], *, is_unlisted: bool)
     if not raw.isascii() or is_meant_to_be_seen(name, raw, data, start):
         return None
     value = raw.decode()
-    if not value.isprintable() or is_no_credential(name, value) or is_placeholder(value):
+    if not value.isprintable() or is_no_credential(name, value):
         return None
+    if is_placeholder(value):
+        return typed_secret(name, raw, start)
     is_quoted = data.startswith((b'"', b"'"), end)
     is_password = any(word in name.lower() for word in (*_PASSWORD_WORDS, *_LOGINS))
     if is_unlisted:
@@ -245,7 +248,7 @@ def _judge(data: bytes, name: str, match: re.Match[bytes], *, is_unlisted: bool)
         is_random = _is_generated_password(name, value) if is_password else _is_random_key(value, is_quoted=is_quoted)
     is_chosen = is_quoted and "pass" in name.lower() and len(value) >= _SHORTEST_CHOSEN and looks_chosen(value)
     if not is_random and not is_chosen:
-        return None
+        return typed_secret(name, raw, start)
     secret = named_secret(name, raw, start)
     # In a test or a manual, such a name is as likely to be an identifier's, and a chosen password an illustration.
     secret.generated = is_random and not is_unlisted and (is_password or len(value) >= _SHORTEST_KEY)

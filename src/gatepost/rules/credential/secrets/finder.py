@@ -31,12 +31,21 @@ _LATER_WORDS = (b"value", b"Value", b"default", b"Default", b"<string>")
 
 
 class Finder:
-    """Reads the text of one file. `path` tells its syntax, and is empty for text that is no file."""
+    """Reads the text of one file. `path` tells its syntax, and is empty for text that is no file.
+
+    `with_typed` finds values such as `a1b2c3d4` too, unless the file is a sample of some kind.
+    """
 
     def __init__(
-        self, path: str = "", *, holds_credentials: bool = False, team_formats: Collection[TokenFormat] = ()
+        self,
+        path: str = "",
+        *,
+        holds_credentials: bool = False,
+        team_formats: Collection[TokenFormat] = (),
+        with_typed: bool = False,
     ) -> None:
         self._path = path
+        self._with_typed = with_typed
         self._holds_credentials = holds_credentials
         self._team_formats = team_formats
 
@@ -48,7 +57,9 @@ class Finder:
         tokens = [secret for secret in exact if secret.kind not in (NAMED_VALUE, URL_PASSWORD)]
         values = [secret for secret in exact if secret.kind in (NAMED_VALUE, URL_PASSWORD)]
         secrets = [*tokens, *team_tokens, *values, *_word_tokens(data, words), *loose, *_labelled_values(data, words)]
-        secrets.sort(key=lambda secret: secret.yields)
+        if any(secret.is_typed for secret in secrets) and (not self._with_typed or _is_sample(self._path)):
+            secrets = [secret for secret in secrets if not secret.is_typed]
+        secrets.sort(key=lambda secret: (secret.is_typed, secret.yields))
         return _with_rule_of_inner_token(_first_of_each(secrets), by_chance)
 
     def leads(self, data: bytes) -> list[int]:
@@ -113,6 +124,10 @@ class Finder:
                 secret = _find_exact(data, keyword, at)
             if secret is None:
                 continue
+            if secret.is_typed:
+                if not secret.is_by_chance:
+                    loose.append(secret)
+                continue
             if secret.is_by_chance:
                 by_chance.append(secret)
                 continue
@@ -158,6 +173,14 @@ def worth_reading(data: bytes, hits: list[Hit]) -> list[Hit]:
             else keyword not in _KEYS or data[at - 1] in _NAME
         )
     ]
+
+
+def _is_sample(path: str) -> bool:
+    from gatepost.known.credential_paths import is_template
+    from gatepost.known.file_kinds import extension, is_doc, is_example, is_test
+
+    # A `.txt` file is as often a note of keys as a manual.
+    return is_test(path) or is_template(path) or is_example(path) or (is_doc(path) and extension(path) != "txt")
 
 
 def _may_go_on(data: bytes, at: int, line: bytes) -> bool:
@@ -248,7 +271,7 @@ def _first_of_each(secrets: list[Secret]) -> list[Secret]:
             continue
         first = kept[index]
         first.start, first.end = min(first.start, secret.start), max(first.end, secret.end)
-        if first.kind in (NAMED_VALUE, URL_PASSWORD) and secret.kind == TOKEN:
+        if first.kind in (NAMED_VALUE, URL_PASSWORD) and secret.kind == TOKEN and not secret.is_typed:
             first.label, first.generated = secret.label, True
     return kept
 

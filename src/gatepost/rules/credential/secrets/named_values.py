@@ -49,10 +49,10 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
     name = (before[len(lead) :] + window[: len(window) - len(after_name)]).decode()
     if holds_credentials and _is_prose(name, after_name):
         return None
-    if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
-        return None
     if is_meant_to_be_seen(name, value, data, at):
         return None
+    if not _is_secret(name, value.decode("utf-8", "replace"), holds_credentials):
+        return typed_secret(name, value, start)
     secret = named_secret(name, value, start)
     # Few services give keys so short, and many tests make them up.
     secret.generated = holds_credentials or len(value) >= _USUAL_KEY or _names_a_password(name)
@@ -61,6 +61,20 @@ def find_named_value(data: bytes, at: int, holds_credentials: bool) -> Secret | 
 
 def named_secret(name: str, value: bytes, start: int) -> Secret:
     return Secret(NAMED_VALUE, f"Secret value of {short(name.strip('-.'), 40)}", start, start + len(value), value)
+
+
+def typed_secret(name: str, value: bytes, start: int) -> Secret | None:
+    """`JWT_SECRET = "a1b2c3d4e5f6g7h8"` looks like filler, and signs real sessions."""
+    if len(value) < _USUAL_KEY or not value.isalnum():
+        return None
+    from gatepost.known.credential_names import names_own_secret, split_words
+    from gatepost.rules.credential.secrets.values import is_typed
+
+    if not is_typed(value.decode()) or not names_own_secret(name) or not MADE_UP_NAMES.isdisjoint(split_words(name)):
+        return None
+    secret = named_secret(name, value, start)
+    secret.is_typed = secret.yields = True
+    return secret
 
 
 def _assigned_text(after_name: bytes, holds_credentials: bool) -> tuple[bytes, bytes] | None:

@@ -106,7 +106,7 @@ def credential_values(variables: Mapping[str, str]) -> list[str]:
 
 def _secrets(data: bytes, path: str) -> Spans:
     """What the gate would stop."""
-    finder = Finder(path, holds_credentials=holds_credentials(path), team_formats=TO_MASK.values())
+    finder = Finder(path, holds_credentials=holds_credentials(path), team_formats=TO_MASK.values(), with_typed=True)
     secrets = [*finder.find(data), *finder.find_encoded(data)]
     if is_secret_store(path, data):
         from gatepost.rules.credential.secrets.stores import find_stored_values

@@ -19,6 +19,8 @@ class Secret:
         self.value = value
         # False for a password that a person chose, which in a test or a manual is an illustration.
         self.generated = generated
+        # True for keys struck in order, as in `a1b2c3`, which count only where `Finder` is asked for them.
+        self.is_typed = False
         # True for a token's shape in the middle of something else, which alone is no finding.
         self.is_by_chance = False
         # True where any other reading of the value stands, since stored approvals are bound to that one.

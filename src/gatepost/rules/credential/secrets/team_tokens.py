@@ -37,4 +37,4 @@ def find_team_tokens(data: bytes, formats: Iterable[TokenFormat]) -> Iterator[Se
             secret = match_format(data, prefix, at, token_format, may_be_glued=True)
             if secret and not secret.is_by_chance:
                 yield secret
-            at = data.find(prefix, secret.end if secret else at + 1)
+            at = data.find(prefix, secret.end if secret and not secret.is_typed else at + 1)

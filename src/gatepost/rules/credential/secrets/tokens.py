@@ -29,12 +29,15 @@ def find_token(data: bytes, mark: str, at: int, rows: Iterable[str], *, may_be_g
     """`data` has `mark` at `at`. With `may_be_glued`, a prefix such as `ghp_` counts straight after a letter."""
     if not _has_room(data, at):
         return None
+    typed = None
     for row in rows:
         if row not in _formats:
             _formats[row] = read_row(row)
-        if secret := match_format(data, mark.encode(), at, _formats[row], may_be_glued=may_be_glued):
+        secret = match_format(data, mark.encode(), at, _formats[row], may_be_glued=may_be_glued)
+        if secret and not secret.is_typed:
             return secret
-    return None
+        typed = typed or secret
+    return typed
 
 
 def match_format(data: bytes, mark: bytes, at: int, entry: TokenFormat, *, may_be_glued: bool) -> Secret | None:
@@ -50,11 +53,15 @@ def match_format(data: bytes, mark: bytes, at: int, entry: TokenFormat, *, may_b
         return None
     end = match.end()
     runs_on = data[end : end + 1].isalnum() and end - at < _LONGEST_RUN
-    is_well_formed = not runs_on and not _is_made_up(data[start if entry.before else body_start : end])
-    if (not is_well_formed or entry.needs_checksum) and not _has_checksum(data[start:end], entry):
+    body = data[start if entry.before else body_start : end]
+    is_well_formed = not runs_on and not entry.needs_checksum
+    may_be_real = (is_well_formed and not _is_made_up(body)) or _has_checksum(data[start:end], entry)
+    # An ordinary word before filler is no sign of a provider.
+    if not may_be_real and not (is_well_formed and not entry.is_plain and _is_typed(body)):
         return None
     secret = Secret(TOKEN, entry.name, start, end, data[start:end])
-    secret.yields = entry.yields
+    secret.is_typed = not may_be_real
+    secret.yields = entry.yields or secret.is_typed
     secret.is_by_chance = _is_by_chance(data, start, start if entry.before else body_start, end, entry)
     return secret
 
@@ -119,6 +126,12 @@ def _is_made_up(body: bytes) -> bool:
     from gatepost.rules.credential.secrets.values import is_made_up
 
     return is_made_up(body.decode("ascii", "replace"))
+
+
+def _is_typed(body: bytes) -> bool:
+    from gatepost.rules.credential.secrets.values import is_typed
+
+    return is_typed(body.decode("ascii", "replace"))
 
 
 def _is_by_chance(data: bytes, start: int, body_start: int, end: int, entry: TokenFormat) -> bool:

@@ -129,6 +129,8 @@ _PATTERN_SIGNS = ("A-Za-z", "a-zA-Z", "a-z0-9", "A-Z0-9", "0-9a-f", "0-9A-", "0-
 _JWT_HEADERS = ("eyJhbGci", "eyJ0eXAi")
 _SHORTEST_SIGNATURE = 16
 _COUNTING = "01234567890 abcdefghijklmnopqrstuvwxyz 09876543210"
+_ABC = "abcdefghijklmnopqrst"
+_MOST_STEPS_BY_CHANCE = 0.4
 _JUDGED = 256
 
 
@@ -137,12 +139,27 @@ def is_made_up(body: str) -> bool:
     if _is_anonymous(body):
         return True
     body = body[:_JUDGED]
+    return _says_it_stands_in(body) or _is_filler(body.lower()) or _is_words_and_counting(body)
+
+
+def is_typed(value: str) -> bool:
+    """`a1b2c3d4e5f6`: a person struck keys in order. No word, repeated character or ABC says that it stands in."""
+    value = value[:_JUDGED]
+    lower = value.lower()
+    if _stepping(lower) < _MOST_STEPS_BY_CHANCE and _stepping(lower[::-1]) < _MOST_STEPS_BY_CHANCE:
+        return False
+    is_recited = lower.isdigit() or _ABC in lower
+    return not (is_recited or _has_few_characters(lower) or _says_it_stands_in(value) or _has_stand_in_word(value))
+
+
+def _says_it_stands_in(body: str) -> bool:
     if is_published(body) or any(piece in body for piece in ("xxxxxx", "XXXXXX", "0" * 12)):
         return True
-    lower = body.lower()
-    if any(word in lower for word in _STAND_INS) or _is_filler(lower):
-        return True
-    return _wordiness(body) > 0.75 or _is_words_and_counting(body)
+    return any(word in body.lower() for word in _STAND_INS) or _wordiness(body) > 0.75
+
+
+def _has_stand_in_word(value: str) -> bool:
+    return not _STAND_IN_WORDS.isdisjoint(split_words(value))
 
 
 def is_published(text: str) -> bool:
@@ -203,7 +220,7 @@ def looks_random(value: str) -> bool:
         return value.isalpha() and _is_unpronounceable(value)
     if len(value) >= 16 and _is_words_and_counting(value):
         return False
-    return _wordiness(value) < 0.5 and _stepping(value.lower()) < 0.4
+    return _wordiness(value) < 0.5 and _stepping(value.lower()) < _MOST_STEPS_BY_CHANCE
 
 
 def looks_generated(password: str) -> bool:
@@ -281,7 +298,11 @@ def _odd_pairs(word: str) -> int:
 
 
 def _is_filler(lower: str) -> bool:
-    return len(set(lower)) <= min(len(lower) // 3, 5) or max(_stepping(lower), _stepping(lower[::-1])) > 0.7
+    return _has_few_characters(lower) or max(_stepping(lower), _stepping(lower[::-1])) > 0.7
+
+
+def _has_few_characters(lower: str) -> bool:
+    return len(set(lower)) <= min(len(lower) // 3, 5)
 
 
 def _stepping(lower: str) -> float:

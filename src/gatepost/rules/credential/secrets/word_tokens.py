@@ -37,7 +37,8 @@ def find_word_tokens(data: bytes, words: list[tuple[int, int]]) -> Iterator[Secr
 
         secret = find_token(data, mark, at, ROWS[mark], may_be_glued=False) if at >= done else None
         if secret and not secret.is_by_chance:
-            done = secret.end
+            # Filler must not hide a real token that starts inside it.
+            done = done if secret.is_typed else secret.end
             yield secret
 
 
