@@ -284,6 +284,12 @@ def _search(command: Command) -> list[Inner]:
     return [Inner(_fill(run, "{}", item)) for run in runs for item in items]
 
 
+def _from_fish(code: Word, line: int) -> Word:
+    from gatepost.parsers.shell.fish import as_bash
+
+    return make_word(as_bash(code, line), code.sources)
+
+
 def _shell(command: Command) -> list[Inner]:
     words = [Word("-" + w[1:]) if w[:1] == "+" and w[1:].isalpha() else w for w in command.arguments]
     options = Options(words, "-o -O --rcfile --init-file", in_order=True)
@@ -305,6 +311,6 @@ def _shell(command: Command) -> list[Inner]:
     if command.code is None:
         return []
     command.transparent, command.own_arguments = True, options.values("--rcfile --init-file")
-    inner = Inner(arguments, command.code)
+    inner = Inner(arguments, _from_fish(command.code, command.line) if command.name == "fish" else command.code)
     inner.environment = {"0": operands[1]} if options.has("-c") and len(operands) > 1 else {}
     return [inner]
