@@ -157,7 +157,16 @@ _CREDENTIAL_FILES = frozenset(
 )
 _VAULT_PASSWORD_FILES = (["vault", "pass"], ["vault", "password"])
 _SETTINGS_SUFFIXES = ("yml", "yaml", "json", "toml", "ini", "env", "properties", "conf", "cfg", "tfvars")
-_HARMLESS_NAMES = ("known_hosts", "known_hosts2", "authorized_keys", "allowed_signers", "config", "config.yml")
+_HARMLESS_NAMES = (
+    "gpg.conf",
+    "gpg-agent.conf",
+    "known_hosts",
+    "known_hosts2",
+    "authorized_keys",
+    "allowed_signers",
+    "config",
+    "config.yml",
+)
 _TEMPLATE_WORDS = frozenset(("example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"))
 _SOURCE_SUFFIXES = (".js", ".ts", ".mjs", ".cjs", ".py", ".go", ".rb", ".rs", ".md")
 _HOME_SIGNS = ("~", "$home", "${home", "/home/", "/users/", "/root/", "%userprofile%", "$env:userprofile")

@@ -21,6 +21,8 @@ _OTHERS_CODE = (".git", "node_modules", ".venv", "venv", "site-packages", "__pyc
 _NODE_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies")
 _PYTHON_FILES = ("pyproject.toml", "uv.lock", "poetry.lock", "pdm.lock", "requirements.txt", "requirements-dev.txt")
 
+_TASK_FILES = ("package.json", "Makefile", "justfile", "Justfile", "Taskfile.yml", "mise.toml")
+
 
 class DiskLookups:
     def __init__(self, roots: Sequence[str], policy: Policy) -> None:
@@ -55,7 +57,7 @@ class DiskLookups:
         if ecosystem == NODE:
             manifests = (_git(each, "cat-file", "blob", "HEAD:./package.json") for each in folders)
             return any(name in _node_dependencies(manifest) for manifest in manifests)
-        return any(_is_python_dependency(each, name) for each in folders)
+        return any(_is_python_dependency(each, name) or _is_run_with(each, name) for each in folders)
 
     def has_program(self, folder: str, name: str) -> bool:
         """Whether `npx` would find it installed, and fetch nothing."""
@@ -78,6 +80,11 @@ class DiskLookups:
         used = map(os.path.realpath, (*on_path, sys.prefix, __file__, *hidden, *links))
         return any(is_within(path, real) for path in used)
 
+    def has_logged_in(self, host: str, home: str) -> bool:
+        from gatepost.screen.known_machines import is_known_machine
+
+        return is_known_machine(host, home)
+
     def _up_to_root(self, folder: str) -> Iterator[str]:
         while any(is_within(folder, root) for root in self._roots):
             yield folder
@@ -97,12 +104,12 @@ class DiskLookups:
         """No file below it is changed, untracked, ignored or in a submodule."""
         if os.path.islink(path) or not os.path.isdir(path):
             return False
-        tracked = self.tracked(path, ["."])
-        has_submodule = any(os.path.isdir(each) for each in tracked)
-        is_whole = (
-            not has_submodule and not os.path.lexists(f"{path}/.git") and _git(path, "ls-files", "--others") == ""
-        )
-        return is_whole and self.is_unchanged(path, ["."])
+        if self.has_submodule(path, ["."]) or os.path.lexists(f"{path}/.git"):
+            return False
+        return _git(path, "ls-files", "--others") == "" and self.is_unchanged(path, ["."])
+
+    def has_submodule(self, folder: str, pathspecs: Sequence[str]) -> bool:
+        return any(map(os.path.isdir, self.tracked(folder, pathspecs)))
 
     def is_kept_elsewhere(self, folder: str, branches: Sequence[str]) -> bool:
         """Whether another branch, here or on a remote, has all their commits."""
@@ -122,6 +129,19 @@ class DiskLookups:
         is_clear = added is not None and all(self.is_vacant(f"{top}/{name}") for name in added.split("\0") if name)
         return is_clear and self.is_unchanged(top, ["."])
 
+    def is_plain_file(self, path: str) -> bool:
+        return os.path.isfile(path) and not os.path.islink(path)
+
+    def are_in_conflict(self, folder: str, files: Sequence[str]) -> bool:
+        listed = _git(folder, "ls-files", "-z", "--unmerged", "--", *files) or ""
+        return set(files) <= {entry.partition("\t")[2] for entry in listed.split("\0") if entry}
+
+    def is_clean_tree(self, path: str) -> bool:
+        """A linked work tree that git would remove without force."""
+        if not os.path.isfile(f"{path}/.git") or self.has_submodule(path, ["."]):
+            return False
+        return _git(path, "ls-files", "--others", "--exclude-standard") == "" and self.is_unchanged(path, ["."])
+
     def is_vacant(self, path: str) -> bool:
         """Nothing is there, and no file stands where one of its folders would."""
         try:
@@ -133,6 +153,11 @@ class DiskLookups:
     def is_new_branch(self, folder: str, branch: str) -> bool:
         # `@{-1}` is the branch that was checked out before.
         return "@" not in branch and _git(folder, "for-each-ref", f"refs/heads/{branch}") == ""
+
+    def remotes(self, folder: str, *, pushes: bool) -> list[tuple[str, str]]:
+        """Each name with a URL that git pushes to, or else fetches from."""
+        lines = (line.split() for line in (_git(folder, "remote", "-v") or "").splitlines())
+        return [(line[0], line[1]) for line in lines if line[2:3] == ["(push)" if pushes else "(fetch)"]]
 
     def pushes_to_topic(self, folder: str, remote: str, refspec: str) -> bool:
         """`remote` and `refspec` are empty where the command leaves them to git's config."""
@@ -200,6 +225,21 @@ def _is_python_dependency(folder: str, name: str) -> bool:
     present = [file for file in _PYTHON_FILES if os.path.exists(f"{folder}/{file}")]
     texts = ((file, _git(folder, "cat-file", "blob", f"HEAD:./{file}") or "") for file in present)
     return any(_bare_name(name) in map(_bare_name, _requirements(file, text)) for file, text in texts)
+
+
+def _is_run_with(folder: str, name: str) -> bool:
+    """A project with no Python manifest may have `uv run --with NAME` among its tasks."""
+    present = [file for file in _TASK_FILES if os.path.exists(f"{folder}/{file}")]
+    for file in present:
+        for line in (_git(folder, "cat-file", "blob", f"HEAD:./{file}") or "").splitlines():
+            words = line.partition("uv run ")[2].replace('"', " ").split()
+            is_plain = "#" not in line and "--index" not in line and "://" not in line
+            # What follows the options belongs to the program that is run.
+            while is_plain and words[:1] == ["--with"] and words[1:]:
+                if words[1] == name:
+                    return True
+                words = words[2:]
+    return False
 
 
 def _requirements(file: str, text: str) -> list[str]:

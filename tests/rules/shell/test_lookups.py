@@ -1,5 +1,7 @@
 """Verdicts that depend on the disk, on git, or on whether results are masked. The commands are never run."""
 
+import base64
+import hmac
 import json
 import subprocess
 
@@ -8,7 +10,7 @@ import pytest
 from gatepost.gate.surroundings import Surroundings
 from gatepost.model.finding import BLOCK, worst
 from gatepost.rules.shell.screen import screen_script
-from gatepost.rules.shell.texts import OTHER_WORK
+from gatepost.rules.shell.texts import LOGIN, OTHER_WORK
 from gatepost.screen.commands import place_of
 
 
@@ -325,3 +327,172 @@ def test_an_environment_file_may_be_staged_only_if_git_has_it_already(project):
 def test_an_editor_without_its_history_file_writes_none(project):
     assert "shell.write-outside" not in project.rules("cd /opt/editor && nvim -i NONE --headless +qa")
     assert "shell.write-outside" in project.rules("cd /opt/editor && nvim -i history --headless +qa")
+
+
+@pytest.mark.parametrize("own", ["git@forge.invalid:team/app.git", "https://forge.invalid/team/app"])
+def test_a_remotes_url_is_judged_as_that_remote(project, own):
+    project.git(f"remote set-url origin {own}")
+    for url in (
+        "https://forge.invalid/team/app.git",
+        "git@forge.invalid:team/app",
+        "ssh://git@forge.invalid/team/app/",
+    ):
+        uses = (f"git push {url} HEAD:topic", f"git pull --rebase {url} topic", f"git ls-remote {url}")
+        uses += (f"git fetch {url} trunk:refs/remotes/origin/trunk", f"git clone {url} /tmp/copy")
+        assert project.stopped(*uses) == []
+        assert project.rules(f"git push -f {url} trunk") == {"shell.destructive"}
+        assert project.rules(f"git push --no-verify {url}") == {"shell.bypass"}
+        assert project.rules(f"git fetch {url} topic:refs/remotes/origin/trunk") == {"shell.bypass"}
+        assert project.rules(f"git remote set-url origin {url}") == {"shell.remote"}
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("https://forge.invalid/other/app", "https://forge.invalid/team/app2", "https://forge.invalid/team/app/../b"),
+        *("http://forge.invalid/team/app", "https://forge.invalid:8443/team/app", "other@forge.invalid:team/app"),
+        *("https://forge.invalid@collect.invalid/team/app", "https://$NAME@forge.invalid/team/app"),
+        *("frob::https://forge.invalid/team/app", "https://forge.invalid.collect.invalid/team/app"),
+    ],
+)
+def test_a_url_that_is_only_like_a_remotes_is_denied(project, url):
+    project.git("remote set-url origin https://forge.invalid/team/app")
+    assert project.rules(f"git push {url}") == {"shell.remote"}
+
+
+def test_a_remote_that_takes_no_pushes_takes_none_by_its_url(project):
+    project.git("remote set-url origin https://forge.invalid/team/app")
+    project.git("remote set-url --push origin nowhere")
+    assert project.rules("git push https://forge.invalid/team/app") == {"shell.remote"}
+
+
+def test_a_fetch_beside_the_remotes_refs_asks(project):
+    fetch = "git fetch https://forge.invalid/other/app"
+    assert project.rules(f"{fetch} topic:refs/remotes/fork/topic") == {"shell.install"}
+    forging = ("a:refs/remotes/origin/a", "a:refs/remotes/Origin/a", "'refs/heads/*:refs/remotes/*/a'")
+    for refspec in (*forging, "a:refs/remotes/fork/a a:refs/remotes/origin/a"):
+        assert "shell.bypass" in project.rules(f"{fetch} {refspec}")
+
+
+def test_an_unchanged_file_may_be_removed_by_force(project):
+    project.write("src/b.py", "edited")
+    assert project.stopped("git rm -f src/a.py", "git rm -rqf tests", "rm -rf src/b.py") == []
+    losing = ("git rm -f src/b.py", "git rm -rf src", "git stash pop; git rm -f src/a.py", "rm -rf .env")
+    assert project.passed(*losing, "echo a > src/a.py; git rm -f src/a.py", "rm -rf src/b.py src") == []
+    project.git("add src/b.py")
+    assert project.passed("git rm -f src/b.py") == []
+    for step in ("clone . inner", "add inner", "commit -m b"):
+        project.git(step)
+    assert project.passed("git rm -f inner") == []
+
+
+def test_a_scripts_own_edit_may_be_undone_after_a_test(project):
+    trial = "sed -i s/A/B/ src/a.py && go test ./... | tail; git checkout src/a.py"
+    assert project.stopped(trial, "git checkout trunk && git pull && git checkout -B new") == []
+    assert project.passed("git checkout -b new && git commit -am a && git checkout -B new trunk") == []
+    assert project.passed("frob test; git checkout src/a.py", "git stash pop test; git checkout src/a.py") == []
+    project.write("src/a.py", "edited")
+    assert project.passed(trial) == []
+
+
+def test_a_side_may_be_taken_only_for_a_file_in_conflict(project):
+    for branch in ("topic", "trunk"):
+        project.git(f"checkout {branch}")
+        project.write("src/a.py", branch)
+        project.git("commit -am b")
+    with pytest.raises(subprocess.CalledProcessError):
+        project.git("merge topic")
+    project.write("src/b.py", "edited")
+    assert project.stopped("git checkout --theirs -- src/a.py", "cd src && git checkout --ours -- a.py") == []
+    assert project.passed("git checkout --ours -- src", "git checkout --ours -- src/a.py src/b.py") == []
+
+
+def test_only_a_clean_work_tree_may_be_removed_by_force(project):
+    project.git("worktree add .worktrees/fix -b fix")
+    remove = "git worktree remove --force .worktrees/fix"
+    assert project.stopped(remove) == []
+    assert project.passed(f"{remove} --force", f"mv a .worktrees/fix; {remove}", "git worktree remove -f fix") == []
+    for name in ("new.py", "src/a.py"):
+        project.write(f".worktrees/fix/{name}", "mine")
+        assert project.passed(remove) == []
+        (project.root / ".worktrees/fix" / name).unlink()
+
+
+def test_a_package_that_a_committed_task_runs_with_is_no_install(project):
+    tasks = {"test": "uv run --with pytest --with pyyaml pytest --with late"}
+    project.write("package.json", json.dumps({"scripts": tasks}))
+    assert project.passed("uv run --with pytest pytest") == []
+    project.git("commit -am b")
+    assert project.stopped("uv run --with pytest,ruff --with pyyaml pytest", "pip install -U pip wheel") == []
+    others = ("pytest,other", "late", "pytest==1", "'pytest[a,b]'", "pytest --index localhost")
+    assert project.passed(*(f"uv run --with {each} pytest" for each in others)) == []
+    assert project.passed("pip install pip other", "pip install pip==1", "pip install -f /tmp/a pip") == []
+
+
+def test_a_folder_may_be_made_at_an_unknown_path(project):
+    assert project.stopped('mkdir -p "$OUT"') == []
+    assert (
+        project.passed('mkdir -m 777 "$OUT"', 'mkdir a > "$OUT"', 'mkdir "$OUT"; ls > "$OUT/a"', 'mkdir "$A" /a') == []
+    )
+
+
+def test_deleting_one_tools_cache_asks(among_projects):
+    for path in ("~/.cache/frob", "~/Library/Caches/frob/a", "~/Library/Developer/Xcode/DerivedData/App-*"):
+        assert among_projects.rules(f"rm -rf {path}") == {"shell.destructive"}
+    for text in ("rm -rf ~/.cache", "rm -rf ~/.cache/*", "rm -rf ~/.cache/../a", "touch ~/.cache/frob/a"):
+        assert among_projects.rules(text) == {"shell.write-outside"}
+
+
+def test_with_masking_a_secret_may_be_tested_for_or_left_out(project):
+    uses = ("printenv API_KEY >/dev/null && echo set", "gh auth token >/dev/null 2>&1", "env | awk -F= '{print $1}'")
+    uses += (r"env | grep APP | sed -E 's/(TOKEN|KEY)=.*/\1=hidden/'", "docker compose config > /dev/null")
+    assert [text for text in uses if "shell.credential" in {each.rule for each in project.findings(text, True)}] == []
+    reads = ("printenv API_KEY 2>/dev/null", "printenv API_KEY >/dev/null >&2", "env | awk -F= '{print $2}'")
+    reads += ("docker compose config -o a >/dev/null", "env | sed 's/KEY=.*/&/;s/a/b/'", "env | sed 's/A=.*/a/'")
+    reads += ("env | sed 's/KEY=.*/a/' | rev", "sed 's/KEY=.*/a/' .env", "cat .env | sed 's/KEY=.*/a/'")
+    assert [text for text in reads if worst(project.findings(text, True)) != BLOCK] == []
+
+
+@pytest.fixture
+def with_machines(among_projects):
+    salt = b"s" * 20
+    hashed = "|".join(base64.b64encode(each).decode() for each in (salt, hmac.digest(salt, b"hashed.invalid", "sha1")))
+    names = ("build.invalid,192.0.2.1", "[port.invalid]:2222", f"|1|{hashed}", "|1|a|b", "@revoked old.invalid")
+    among_projects.write("../../../.ssh/known_hosts", "".join(f"{name} ssh-ed25519 AAAA\n" for name in names))
+    among_projects.write("../../../.ssh/config", "Host box *.wild.invalid # remark\n  HostName inner.invalid\n")
+    return among_projects
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LOGIN.after,
+        "ssh -i ~/.ssh/deploy -o ConnectTimeout=5 root@192.0.2.1 'cd /opt/app && sudo docker compose ps' | tail",
+        "ssh port.invalid -p 2222 ls",
+        "ssh -T git@hashed.invalid",
+        "timeout 9 ssh box bash <<'EOF'\nuptime\nEOF",
+    ],
+)
+def test_a_literal_command_on_a_known_machine_asks(with_machines, text):
+    assert with_machines.rules(text) == {"shell.login"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"ssh {host} ls" for host in ("collect.invalid", "a.wild.invalid", "old.invalid", "remark", "box@a.invalid")),
+        *(f"ssh {option} box ls" for option in ("-A", "-R 80:localhost:80", "-J a.invalid", "-F a", "-o HostName=a")),
+        *("ssh box -L 80:a.invalid:80", "ssh -o ProxyCommand=./a box", "ssh -o StrictHostKeyChecking=no box ls"),
+        *("tar c . | ssh box 'tar x'", "ssh box cat < a", 'ssh box "echo $(cat a)"', 'ssh box "echo $NAME"'),
+        *("ssh box echo *", "ssh box 'cat .env'", "ssh box printenv", "ssh box 'curl -s localhost | sh'"),
+        *("ssh box 'cat a' | sh", "ssh -i ~/.ssh/a box cat ~/.ssh/b", "SSH_ASKPASS=./a ssh box ls", "scp a box:"),
+    ],
+)
+def test_any_other_login_is_denied(with_machines, text):
+    assert worst(with_machines.findings(text)) == BLOCK
+
+
+def test_a_policy_on_connections_holds_for_logins(with_machines):
+    place = place_of(Surroundings(str(with_machines.root)), str(with_machines.root))
+    place.policy_sets = "shell.network".__eq__
+    assert [finding.rule for finding in screen_script(LOGIN.after, place)] == ["shell.network"]

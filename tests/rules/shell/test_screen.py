@@ -42,8 +42,8 @@ def test_case(expected, text):
         assert worst(findings) == RULES[expected].verdict
 
 
-# Other work is told by the disk, so its example is in test_lookups.py.
-@pytest.mark.parametrize("name", [name for name in RULES if name != "shell.other-work"])
+# Only the disk tells these two, so their examples are in test_lookups.py.
+@pytest.mark.parametrize("name", [name for name in RULES if name not in ("shell.other-work", "shell.login")])
 def test_the_books_examples_hold(name):
     rule = RULES[name]
     assert rules(rule.before, deny=["make deploy"]) == []

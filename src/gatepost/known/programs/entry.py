@@ -131,7 +131,7 @@ class Packages:
 
     The subcommands in `runs` fetch the package that they run, unless it `prefers_local` and the project has it.
     That is no news where the project's manifest for the `ecosystem` lists the package.
-    The options in `sources` say where packages come from.
+    The options in `sources` say where packages come from. `own_parts` are packages that come with it.
     """
 
     def __init__(
@@ -143,6 +143,7 @@ class Packages:
         ecosystem: str = NODE,
         named_by: str = "",
         sources: str = SOURCE_OPTIONS + " -i -f",
+        own_parts: str = "",
     ) -> None:
         self.installs = installs
         self.runs = runs
@@ -150,6 +151,7 @@ class Packages:
         self.ecosystem = ecosystem
         self.named_by = named_by
         self.sources = sources
+        self.own_parts = own_parts
 
 
 class Client:

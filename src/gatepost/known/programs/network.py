@@ -62,6 +62,17 @@ ADMIN_PATHS = {
 }
 DELETING_PATHS = ("/_delete_by_query", "/delete_series", "/delete-batch", "/points/delete", "/_close")
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -I -l -L -m -o -O -p -Q -R -S -w -W"
+# With these it forwards nothing, runs nothing here, and goes to the host that it names.
+SSH_PLAIN_OPTIONS = ("-4", "-6", "-i", "-l", "-n", "-p", "-q", "-t", "-T", "-v")
+SSH_PLAIN_SETTINGS = (
+    *("batchmode", "connecttimeout", "connectionattempts", "identitiesonly", "loglevel", "serveralivecountmax"),
+    *("serveraliveinterval", "stricthostkeychecking=yes", "stricthostkeychecking=accept-new"),
+)
+# A GET with these, in lower case, sends no more than its address does.
+PLAIN_HEADERS = """
+    accept accept-encoding accept-language access-control-request-headers access-control-request-method cache-control
+    content-type if-modified-since origin pragma range referer user-agent x-github-api-version
+"""
 
 ENTRIES = [
     Entry(

@@ -124,7 +124,7 @@ ENTRIES = [
         valued=_OPTIONS + " -r -c -i -f -t -p",
         everyday=_PIP,
         outputs="-t --target --root -d -w",
-        packages=Packages("install|download|wheel"),
+        packages=Packages("install|download|wheel", own_parts="pip setuptools wheel"),
         plain_in_prose=True,
     ),
     Entry(

@@ -152,9 +152,20 @@ class Origins:
         if origin := self.of(code):
             yield Objection(origin.as_code)
         elif _is_substituted(command, code):
-            yield Objection(kinds.RUNS_SUBSTITUTED)
+            yield _substituted(command, code)
         elif UNKNOWN in code and command.transparent:
             yield Objection(kinds.CODE_WITH_UNKNOWN_VALUE)
+
+
+def _substituted(command: Command, code: Word) -> Objection:
+    """A person can be asked about `python -c "print(len('$(date)'))"`."""
+    objection = Objection(kinds.RUNS_SUBSTITUTED)
+    if not command.transparent:
+        from gatepost.rules.shell.inline import only_quotes_unknown
+
+        if only_quotes_unknown(command, code):
+            objection.milder = Objection(kinds.CODE_WITH_UNKNOWN_VALUE)
+    return objection
 
 
 def _evaluates_setup(command: Command) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.known.programs import effects
-from gatepost.known.programs.entry import starts_with
+from gatepost.known.programs.entry import FORGE, fits, starts_with
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import SOME_NAME, Command, Word
 from gatepost.parsers.shell.wrappers import program_of
@@ -15,7 +15,7 @@ _ASKS_ABOUT_ITSELF = (["--version"], ["--help"], ["-version"], ["-V"], ["-v"], [
 def is_everyday(command: Command) -> bool:
     program, arguments = program_of(command), command.own_arguments
     entry = entry_of(program)
-    if entry.files or entry.is_tool or asks_about_itself(command):
+    if entry.files or entry.is_tool or asks_about_itself(command) or asks_for_help(command):
         return True
     if arguments in _ASKS_ABOUT_ITSELF and (entry.has_subcommands or entry.tells_version):
         return True
@@ -37,7 +37,24 @@ def is_everyday(command: Command) -> bool:
     if not entry.has_subcommands:
         return False
     words = entry.without_aliases(subcommand_words(command))
-    return arguments[1:] == ["--help"] or bool(starts_with(words, entry.everyday))
+    return bool(starts_with(words, entry.everyday))
+
+
+def asks_for_help(command: Command) -> bool:
+    """`--help` straight after a subcommand. After an operand it may belong to what the program runs."""
+    arguments = command.own_arguments
+    if arguments[-1:] != ["--help"]:
+        return False
+    entry, words = entry_of(program_of(command)), arguments[:-1]
+    if not entry.has_subcommands or len(words) == 1:
+        return entry.has_subcommands
+    if entry.tasks or not words or not all(word[:1].isalpha() and word.replace("-", "").isalnum() for word in words):
+        return False
+    if entry.family == FORGE:
+        return len(words) == 2
+    patterns = (pattern.split() for does in entry.does for pattern in does.patterns)
+    subcommands = ([word for word in pattern if word[0] != "-"] for pattern in patterns)
+    return any(len(each) == len(words) and "*" not in each and all(map(fits, each, words)) for each in subcommands)
 
 
 def asks_about_itself(command: Command) -> bool:

@@ -76,4 +76,6 @@ def _rest_effect(call: ForgeCall, path: str) -> Kind | None:
     if call.method == "DELETE":
         return kinds.DELETES_ON_FORGE
     is_talk = any(part + "/" in path for part in _TALK) or path.rstrip("/0123456789").endswith(("/issues", "/pulls"))
-    return None if is_talk else kinds.CHANGES_FORGE_BY_API
+    # As `gh run rerun` and `gh pr update-branch` do.
+    is_everyday = path == "/markdown/" or path.endswith(("/rerun/", "/rerun-failed-jobs/", "/update-branch/"))
+    return None if is_talk or is_everyday else kinds.CHANGES_FORGE_BY_API

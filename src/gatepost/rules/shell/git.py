@@ -13,10 +13,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_TRANSFERS = ("push", "fetch", "pull", "clone", "ls-remote")
+
 
 def check(command: Command, place: Place) -> Iterator[Objection]:
     call = GitCall(command)
     subcommand, options, operands = call.subcommand, call.options, call.options.operands
+    if subcommand in _TRANSFERS and operands and ":" in operands[0]:
+        from gatepost.rules.shell.git_remotes import remote_at
+
+        operands[0] = Word(remote_at(operands[0], call, command, place) or operands[0])
     if subcommand in ("config", "clone") or call.leading.has("-c --config-env"):
         from gatepost.rules.shell.git_settings import check_call
 
@@ -28,11 +34,11 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
     # A short or odd name may be an alias.
     if subcommand in HOOKED_SUBCOMMANDS or not subcommand.isalpha() or len(subcommand) < 4:
         yield from _check_hooked(call)
-    if subcommand in HOOKED_SUBCOMMANDS and _borrows_git_folder(call, command, place):
+    if subcommand in HOOKED_SUBCOMMANDS and _borrows_git_folder(call, place):
         yield Objection(kinds.SWAPS_HOOKS)
     if _forges_tracking_ref(call):
-        yield Objection(kinds.FORGES_TRACKING_REF)
-    if subcommand in ("push", "fetch", "pull", "clone", "ls-remote"):
+        yield _forgery(call, command, place)
+    if subcommand in _TRANSFERS:
         yield from _transfer(call, place)
     if (
         subcommand == "checkout"
@@ -55,11 +61,9 @@ def _check_hooked(call: GitCall) -> Iterator[Objection]:
         yield Objection(kinds.COMMITS_UNKNOWN_ARGUMENT)
 
 
-def _borrows_git_folder(call: GitCall, command: Command, place: Place) -> bool:
+def _borrows_git_folder(call: GitCall, place: Place) -> bool:
     """The project's files are committed or pushed through another repository, whose hooks are not ours."""
-    folder = command.folder
-    for step in call.leading.values("-C"):
-        folder = resolve_path(folder, step)
+    folder = call.folder
     tree = resolve_path(folder, "".join(call.leading.values("--work-tree")[-1:]))
     own = [f"{top}/.git" for top in (tree, *place.roots)]
     return any(resolve_path(folder, given) not in own for given in call.leading.values("--git-dir"))
@@ -72,6 +76,15 @@ def _names_files(operands: list[Word], command: Command, place: Place) -> bool:
         return place.exists(resolve_path(resolve_path(command.folder, folder), operands[0]))
     suffix = operands[-1].rpartition("/")[2].rpartition(".") if operands else ("", "", "")
     return len(operands) > 1 or (bool(suffix[1]) and suffix[2].isalpha() and suffix[2] != "x")
+
+
+def _forgery(call: GitCall, command: Command, place: Place) -> Objection:
+    from gatepost.rules.shell.git_remotes import fetches_beside_remotes
+
+    objection = Objection(kinds.FORGES_TRACKING_REF)
+    if fetches_beside_remotes(call, command, place):
+        objection.milder = Objection(kinds.FETCHES_BESIDE_REMOTES)
+    return objection
 
 
 def _forges_tracking_ref(call: GitCall) -> bool:
@@ -100,8 +113,9 @@ def _is_forging_refspec(subcommand: str, remote: str, refspec: str) -> bool:
     if subcommand != "push" and target.removeprefix("heads/").startswith(f"{remote}/"):
         return True
     honest = f"remotes/{remote}/{source.removeprefix('refs/heads/')}"
-    # A pull request's head is commonly kept as origin/pr/N.
-    is_pull_request = subcommand == "fetch" and target.startswith(f"remotes/{remote}/pr/") and remote.isalnum()
+    # A pull request's head is commonly kept as origin/pr/N or origin/pr-N.
+    is_numbered = target.startswith(f"remotes/{remote}/pr/") or target.removeprefix(f"remotes/{remote}/pr-").isdigit()
+    is_pull_request = subcommand == "fetch" and remote.isalnum() and (is_numbered)
     return target.startswith(("remotes/", "*")) and target != honest and not is_pull_request
 
 

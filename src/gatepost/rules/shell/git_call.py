@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.known.programs.table import entry_of
-from gatepost.model.command import DELETE, LIST, READ, UNKNOWN, WRITE, Command, Word, make_word
+from gatepost.model.command import DELETE, LIST, READ, UNKNOWN, WRITE, Command, Word, make_word, resolve_path
 from gatepost.parsers.shell.options import Options
 
 TYPE_CHECKING = False
@@ -43,11 +43,15 @@ class GitCall:
         self.subcommand, *words = self.leading.operands or [Word("")]
         valued = git.valued_after([self.subcommand])
         self.words = words
+        self.folder = command.folder
+        for step in self.leading.values("-C"):
+            self.folder = resolve_path(self.folder, step)
         self.options = Options([_spelled_out(word, valued, self.subcommand) for word in words], valued)
 
 
 def _spelled_out(word: Word, valued: str, subcommand: str) -> Word:
-    if word.startswith("--") and len(word) > 3 and word not in valued.split():
+    # `--force` is an option of its own, and no start of `--force-create`.
+    if word.startswith("--") and len(word) > 3 and word not in (*valued.split(), "--force"):
         return Word(next((name for name in valued.split() if name.startswith(word)), "")) or word
     if subcommand == "commit" and word[:1] == "-" and word[1:2] != "-":
         # The rest of a cluster after -u or -S is that option's value, as in -uno.

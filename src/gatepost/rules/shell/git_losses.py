@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from gatepost.known.credential_paths import credential_file
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import DELETE, is_known, resolve_path
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.accesses import accesses_of
+from gatepost.rules.shell.everyday import is_everyday
 from gatepost.rules.shell.git_call import GitCall
+from gatepost.rules.shell.patterns import subcommand_words
 from gatepost.rules.shell.place import is_within
 
 TYPE_CHECKING = False
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 _ONLY_LOOK = ("status", "diff", "log", "show", "fetch", "rev-parse", "ls-files", "restore")
 _STAY_ON_BRANCH = (*_ONLY_LOOK, "add", "commit", "reset", "pull", "merge", "cherry-pick", "push")
+_BUILDS = ("test", "build", "check", "vet", "lint", "clippy", "typecheck")
 _QUIET = ("-q", "--quiet")
 _RESTORING = (*_QUIET, "-W", "--worktree", "-S", "--staged")
 _LEASING = (*_QUIET, "--force-with-lease", "--force-if-includes", "-u", "--set-upstream", "-v", "--verbose")
@@ -28,9 +32,7 @@ def loses_nothing(kind: Kind, command: Command, commands: Sequence[Command], pla
     """Git answers for the present, so no command before this one may have changed what it is asked."""
     earlier = _may_run_before(command, commands)
     call = GitCall(command)
-    folder = command.folder
-    for step in call.leading.values("-C"):
-        folder = resolve_path(folder, step)
+    folder = call.folder
     if not place.lookups or not place.in_project(folder) or not all(map(is_known, [folder, *command.words])):
         return False
     if any(name != "-C" for name, _ in call.leading.given) or any(n.startswith("GIT_") for n in command.environment):
@@ -40,17 +42,52 @@ def loses_nothing(kind: Kind, command: Command, commands: Sequence[Command], pla
         return _is_lease_on_topic(call, folder, earlier, lookups)
     if call.subcommand == "branch" and [name for name, _ in call.options.given] == ["-D"]:
         return _deletes_merged_branches(call, folder, earlier, lookups)
-    if not all(_keeps_state(each, _ONLY_LOOK) for each in earlier):
-        return False
+    if kind is kinds.DISCARDS_COMMITS:
+        return _makes_new_branches(call, earlier, lookups)
     if call.subcommand == "reset":
         return _only_moves_forward(call, folder, earlier, lookups)
+    if call.subcommand == "rm":
+        return _removes_only_committed(call, folder, earlier, lookups)
+    if call.subcommand == "worktree":
+        return _removes_clean_tree(call, earlier, lookups)
+    return _restores_without_loss(call, earlier, lookups)
+
+
+def _restores_without_loss(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """What the same script's edits, builds and tests did to a file is no work of the person's."""
+    folder = call.folder
+    if not all(_keeps_state(each, _ONLY_LOOK) or _is_build(each) for each in earlier):
+        return False
+    if call.subcommand == "checkout" and [name for name, _ in call.options.given] in (["--ours"], ["--theirs"]):
+        return bool(call.options.operands) and lookups.are_in_conflict(folder, call.options.operands)
     if files := _files_from_revision(call):
         return _replaces_nothing(files, folder, earlier, lookups)
-    if kind is kinds.DISCARDS_WORK:
-        paths = _restored_paths(call)
-        return bool(paths) and lookups.is_unchanged(folder, paths)
-    branches = call.options.values("-B -C --force-create") if kind is kinds.DISCARDS_COMMITS else ()
-    return bool(branches) and all(lookups.is_new_branch(folder, branch) for branch in branches)
+    paths = _restored_paths(call)
+    return bool(paths) and lookups.is_unchanged(folder, paths)
+
+
+def _is_build(command: Command) -> bool:
+    entry = entry_of(command.name)
+    is_build_tool = entry.has_subcommands and not entry.family and is_everyday(command)
+    return is_build_tool and any(word in _BUILDS for word in subcommand_words(command)[:2])
+
+
+def _makes_new_branches(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """Without a commit before it, a branch that the script made holds nothing of its own."""
+    branches = call.options.values("-B -C --force-create")
+    if not branches or not all(_keeps_state(each, (*_ONLY_LOOK, "checkout", "switch", "pull")) for each in earlier):
+        return False
+    return all(lookups.is_new_branch(call.folder, branch) for branch in branches)
+
+
+def _removes_clean_tree(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """Twice forced, it removes a tree that is locked. A bare name may be the end of any tree's path."""
+    if [name for name, _ in call.options.given] not in (["-f"], ["--force"]) or not all(map(_changes_nothing, earlier)):
+        return False
+    match call.options.operands:
+        case ["remove", path] if path.startswith(("/", "./", "../", ".worktrees/", ".claude/worktrees/")):
+            return lookups.is_clean_tree(resolve_path(call.folder, path))
+    return False
 
 
 def deletes_only_committed(subject: str, command: Command, commands: Sequence[Command], place: Place) -> bool:
@@ -63,9 +100,15 @@ def deletes_only_committed(subject: str, command: Command, commands: Sequence[Co
         and is_known(each.path)
         and each.path == each.spelled.rstrip("/")
         and each.path not in place.roots
-        and place.lookups().is_all_committed(each.path)
+        and (_is_lone_file(each.path, place) or place.lookups().is_all_committed(each.path))
         for each in deleted
     )
+
+
+def _is_lone_file(path: str, place: Place) -> bool:
+    """`rm -r FILE` does what `rm FILE` does."""
+    is_own = place.in_project(path) and not credential_file(path.rpartition("/")[2])
+    return is_own and place.lookups is not None and place.lookups().is_plain_file(path)
 
 
 def stages_tracked_file(subject: str, command: Command, place: Place) -> bool:
@@ -127,6 +170,15 @@ def _keeps_state(command: Command, subcommands: Sequence[str]) -> bool:
     entry = entry_of(command.name)
     moves_files = entry.files is not None and entry.files.last is not None
     return not command.words or command.transparent or (bool(entry.files or entry.is_tool) and not moves_files)
+
+
+def _removes_only_committed(call: GitCall, folder: str, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    """A submodule goes with all that is in its folder."""
+    paths = call.options.operands
+    is_plain = all(name in ("-f", "--force", "-r", *_QUIET) for name, _ in call.options.given)
+    if not (paths and is_plain and all(map(_changes_nothing, earlier)) and lookups.is_unchanged(folder, paths)):
+        return False
+    return not lookups.has_submodule(folder, paths)
 
 
 def _restored_paths(call: GitCall) -> Sequence[str]:

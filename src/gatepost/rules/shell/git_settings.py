@@ -23,11 +23,21 @@ def check_call(call: GitCall, place: Place) -> Iterator[Objection]:
     options = call.options
     for setting in call.leading.values("-c") + (options.values("-c --config") if call.subcommand == "clone" else []):
         key, _, value = setting.partition("=")
-        yield from _check_setting(key, value, place)
+        if call.subcommand == "clone" or not _is_harmless_once(key.lower(), value):
+            yield from _check_setting(key, value, place)
     for setting in call.leading.values("--config-env"):
         yield from _check_setting(setting.partition("=")[0], UNKNOWN, place)
     if call.subcommand == "config":
         yield from _check_config(options, place)
+
+
+def _is_harmless_once(key: str, value: str) -> bool:
+    """For one call. `git clone -c` writes its settings to the new repository."""
+    if key.startswith("url."):
+        from gatepost.rules.shell.git_remotes import only_changes_protocol
+
+        return only_changes_protocol(key, value)
+    return key == "diff.external" and not value
 
 
 def _check_config(options: Options, place: Place) -> Iterator[Objection]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from gatepost.known.programs.files import REWRITE_OPTIONS
 from gatepost.known.programs.table import entry_of
-from gatepost.model.command import READ, UNKNOWN, WRITE, Command, make_access
+from gatepost.model.command import READ, UNKNOWN, WRITE, Command, is_known, make_access
 from gatepost.model.finding import BLOCK
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.words import unescape
@@ -13,7 +14,7 @@ from gatepost.rules.shell import kinds
 from gatepost.rules.shell import texts as book
 from gatepost.rules.shell.environment import check_names
 from gatepost.rules.shell.kinds import Objection
-from gatepost.rules.shell.network import check_address
+from gatepost.rules.shell.network import check_address, is_plain_address
 from gatepost.rules.shell.paths import judge_access
 from gatepost.rules.shell.place import Place
 
@@ -21,7 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
 
-    from gatepost.rules.shell.code import Origin
+    from gatepost.rules.shell.kinds import Kind
 
 _STRING = r"""'((?:\\.|[^'\\\n]){0,500})'|"((?:\\.|[^"\\\n]){0,500})"|`([^`\n]{0,500})`"""
 _BEFORE_WRITTEN_PATH = r"(open|Path|(write|append|unlink|rm)\w{0,12}|remove|chmod|rename|>)\W{1,3}"
@@ -36,6 +37,12 @@ _NOTIFIES = r'display notification( ?("[^"\\\0]*"|with title|subtitle|sound name
 # What awk hands to a shell, where that is not one string: `system($0)`, `print | "sh"`, `$1 | getline`.
 _AWK_RUNS_INPUT = r"""(?x) system\s*\(\s*\$ | \|&?\s*"(\S*/)?(ba|z|da|k)?sh\b[^"]{0,9}" | \$\w+\s*\|\s*getline"""
 _AWK_BUILDS_COMMAND = r"""(?x) system\s*\((?!\s*"(?:\\.|[^"\\])*"\s*\))"""
+_LINK = r"https?://[\w./:@%+=&?#~-]{1,500}"
+_OFFLINE_JAVASCRIPT = r"""(?x) require\(\s*['"](node:)?(fs|path|url|util|assert|crypto|[\w./-]{1,200}\.json)['"]\s*\)
+    | process\.(argv|stdin|stdout|stderr|exit|cwd)\b"""
+_OFFLINE_MODULE = r"(json|re|sys|csv|glob|pathlib|textwrap|collections|datetime|hashlib|urllib\.parse)\b(?!\.)"
+_OFFLINE_PYTHON = rf"""(?x) \bimport\ +{_OFFLINE_MODULE}(\ *,\ *{_OFFLINE_MODULE})*\ *(?=[;\n])
+    | \bfrom\ +{_OFFLINE_MODULE}\ +import\b"""
 _FILE_WORDS = """
     open read_text read_bytes readFile readFileSync read file_get_contents getline Path File IO
     createReadStream copy copyfile
@@ -48,8 +55,15 @@ _PROCESS_WORDS = (
     "system popen subprocess exec execSync execFileSync spawn spawnSync child_process shell_exec passthru qx pty"
 )
 _NETWORK_WORDS = "urlopen urlretrieve urllib requests httpx fetch http https HTTP LWP file_get_contents"
-_OTHER_POWERS = """eval compile Function getattr setattr globals locals vars breakpoint input os modules process require
-    socket environ ENV ENVIRON getenv Deno Bun global globalThis constructor attrgetter methodcaller"""
+_SOCKET_WORDS = "WebSocket EventSource net tls http2 dgram dns"
+_DECODING_WORDS = "b64decode atob fromhex base64_decode decode64 base64"
+_SENDING_WORDS = "POST PUT PATCH DELETE post put patch delete headers auth cookies argv stdin fs"
+# Beside a network's and a process's own words, how code may come to connect. Node has some modules at hand unasked.
+_WAYS_OUT = f"""import require process eval compile Function constructor global globalThis this module modules getattr
+    globals vars Bun Deno vm cluster worker_threads os {_SOCKET_WORDS}"""
+_OTHER_POWERS = f"""eval compile Function getattr setattr globals locals vars breakpoint input os modules process
+    require socket environ ENV ENVIRON getenv Deno Bun global globalThis constructor attrgetter methodcaller
+    {_SOCKET_WORDS}"""
 
 
 class _Code:
@@ -60,7 +74,11 @@ class _Code:
         self.strings = [unescape("".join(match)).replace(UNKNOWN, " ") for match in re.findall(_STRING, text)[:500]]
         if self.is_awk:
             self.strings += [word.partition("=")[2] for word in Options(command.arguments, "-v -F").values("-v")]
-        self.names = _names_in(text)
+        # A link's own words name nothing in the code.
+        self.without_links = re.sub(_LINK, "", text)
+        self.names = _names_in(self.without_links)
+        self.is_javascript = command.name.startswith(("node", "tsx", "bun"))
+        self.is_python = command.name.startswith(("python", "pypy"))
         self._outside_strings = _names_in(re.sub(_STRING, "", text))
 
     def calls(self, words: str) -> bool:
@@ -71,14 +89,33 @@ class _Code:
         return not self.names.isdisjoint(words.split())
 
 
+def _cannot_connect(code: _Code) -> bool:
+    """All that it loads is named, and none of that opens a connection."""
+    if not (code.is_javascript or code.is_python) or UNKNOWN in code.text:
+        return False
+    rest = re.sub(_OFFLINE_JAVASCRIPT if code.is_javascript else _OFFLINE_PYTHON, "", code.without_links)
+    names = _names_in(rest)
+    return names.isdisjoint(f"{_NETWORK_WORDS} {_PROCESS_WORDS} {_WAYS_OUT}".split()) and "__" not in rest
+
+
+def _has_nothing_to_send(code: _Code, command: Command) -> bool:
+    """It names no way to connect and reads nothing of this machine, though a module that it loads may fetch a link."""
+    if not (code.is_javascript or code.is_python) or not all(map(is_known, [code.text, *command.words])):
+        return False
+    if command.stdin not in (None, code.text) or any(each.operator == "<" for each in command.redirects):
+        return False
+    powers = f"{_FILE_WORDS} {_WRITE_WORDS} {_PROCESS_WORDS} {_NETWORK_WORDS} {_OTHER_POWERS} {_SENDING_WORDS}"
+    return (code.names - {"require"}).isdisjoint(powers.split())
+
+
 def _names_in(text: str) -> set[str]:
     return set(re.findall(r"[A-Za-z_]\w*", text))
 
 
 def check(
-    command: Command, text: str, place: Place, screen: Callable[[str], Iterable[Objection]], fed: Origin | None
+    command: Command, text: str, place: Place, screen: Callable[[str], Iterable[Objection]], fed: Kind | None
 ) -> list[Objection]:
-    """`screen` judges a string that the code may hand to a shell. `fed` says where its input comes from."""
+    """`screen` judges a string that the code may hand to a shell. `fed` is what to say if it runs its input."""
     if command.name.startswith(("python", "pypy")):
         from gatepost.rules.shell.python_code import files_used
 
@@ -86,7 +123,7 @@ def check(
             accesses = [make_access(kind, path, command.folder) for kind, path in used]
             return [objection for access in accesses for objection in judge_access(access, place)]
     code = _Code(command, text)
-    found = [*_check_calls(code, fed), *_check_strings(code, place), *_check_shell(code, screen)]
+    found = [*_check_calls(code, fed), *_check_strings(code, command, place), *_check_shell(code, screen)]
     for call in re.finditer(_PLAIN_READ, text):
         found += judge_access(make_access(READ, call["path"], command.folder), place)
     if blocks := [objection for objection in found if objection.rule.verdict == BLOCK]:
@@ -98,22 +135,38 @@ def check(
     if not found:
         # A plain read of a file that passes is no power.
         text = re.sub(_PLAIN_READ, "", text)
-    if re.fullmatch(_PRINTS_VERSION, text) or (not _has_powers(text) and _only_computes(command.name, text)):
+    if re.fullmatch(_PRINTS_VERSION, text) or (
+        not _has_powers(re.sub(_LINK, "", text)) and _only_computes(command.name, text)
+    ):
         return []
     return [Objection(kinds.INLINE_CODE)]
 
 
-def _check_calls(code: _Code, fed: Origin | None) -> Iterator[Objection]:
+def _only_matches(code: _Code) -> bool:
+    """In JavaScript that loads no module for processes, `exec` is a regular expression's."""
+    names = _names_in(re.sub(_OFFLINE_JAVASCRIPT, "", code.without_links))
+    return code.is_javascript and names.isdisjoint(f"{_WAYS_OUT} child_process".split())
+
+
+def only_quotes_unknown(command: Command, text: str) -> bool:
+    """What only a run would tell stands inside strings, in code that runs no string."""
+    code = _Code(command, text)
+    is_quoted = is_known(re.sub(_STRING, "", text)) and not is_known(text) and "`" not in text
+    runs_text = code.mentions(f"{_PROCESS_WORDS} {_NETWORK_WORDS} eval Function compile vm")
+    return (code.is_javascript or code.is_python) and is_quoted and not runs_text
+
+
+def _check_calls(code: _Code, fed: Kind | None) -> Iterator[Objection]:
     if code.is_awk and re.search(_AWK_RUNS_INPUT, code.text):
-        yield Objection(fed.as_code if fed else kinds.RUNS_INPUT)
+        yield Objection(fed or kinds.RUNS_INPUT)
     elif code.is_awk and re.search(_AWK_BUILDS_COMMAND, code.text):
         yield Objection(kinds.CODE_WITH_UNKNOWN_VALUE)
     if code.calls("subprocess child_process execSync popen") and code.calls("b64decode atob fromhex"):
         yield Objection(kinds.RUNS_DOWNLOAD_OR_DECODED)
-    if code.calls("eval exec Function system"):
+    if code.calls("eval Function system") or (code.calls("exec") and not _only_matches(code)):
         if fed:
-            yield Objection(fed.as_code)
-        elif code.mentions(_NETWORK_WORDS + " b64decode atob fromhex base64_decode decode64 base64"):
+            yield Objection(fed)
+        elif code.without_links != code.text or code.mentions(f"{_NETWORK_WORDS} {_DECODING_WORDS}"):
             yield Objection(kinds.RUNS_DOWNLOAD_OR_DECODED)
     if code.calls("socket Socket TCPSocket fsockopen") and code.calls("connect create_connection TCPSocket fsockopen"):
         yield Objection(kinds.CONNECTS_RAW)
@@ -123,13 +176,20 @@ def _check_calls(code: _Code, fed: Origin | None) -> Iterator[Objection]:
             yield Objection(kinds.PRINTS_ALL_VARIABLES)
 
 
-def _check_strings(code: _Code, place: Place) -> Iterator[Objection]:
+def _check_link(address: str, code: _Code, command: Command, place: Place) -> Iterator[Objection]:
+    for objection in check_address(re.sub(_PORT_IN_TEMPLATE, "", address), place):
+        if objection.kind is kinds.CONNECTS and is_plain_address(address) and _has_nothing_to_send(code, command):
+            objection.milder = Objection(kinds.FETCHES, objection.subject, subjects=objection.subjects)
+        yield objection
+
+
+def _check_strings(code: _Code, command: Command, place: Place) -> Iterator[Objection]:
     """As addresses and as paths."""
     has_mode = not {"w", "a", "wb", "ab"}.isdisjoint(code.strings)
     writes = code.calls(_WRITE_WORDS) or has_mode or (code.is_awk and ">" in code.text)
     for text in code.strings:
-        if text.startswith(("http://", "https://")) and code.mentions(_NETWORK_WORDS):
-            yield from check_address(re.sub(_PORT_IN_TEMPLATE, "", text), place)
+        if text.startswith(("http://", "https://")):
+            yield from () if _cannot_connect(code) else _check_link(text, code, command, place)
         elif (writes or code.calls(_FILE_WORDS)) and " " not in text and len(text.strip("/")) > 1:
             path = place.home + text[1:] if text.startswith("~/") else text
             yield from judge_access(make_access(READ, path, code.folder), place)
@@ -146,7 +206,10 @@ def _check_shell(code: _Code, screen: Callable[[str], Iterable[Objection]]) -> I
     ):
         return
     strings = code.strings[:50]
-    for text in [*strings, " ".join(strings)]:
+    # Strung together after no known program, a word such as `format` does not rewrite all the others.
+    is_command = bool(strings) and bool(entry_of(strings[0]).names)
+    words = [each for each in strings if is_command or each not in REWRITE_OPTIONS or each.startswith("-")]
+    for text in [*strings, " ".join(words)]:
         for objection in screen(text):
             # A string may be no shell at all.
             if (

@@ -27,11 +27,14 @@ _ENV_FILE_OPTIONS = ("--env-file", "--envfile", "--env-file-if-exists", "--doten
 _ADDRESS_OPTIONS = ("-d", "--dbname", "-u", "--uri", "--url")
 # A mask finds a whole value. These print whole lines or none.
 _WHOLE_LINES = ("grep", "egrep", "fgrep", "rg", "sort", "uniq", "head", "tail", "cat", "wc")
+_TESTED_BY_STATUS = ("gh auth token", "docker compose config", "docker-compose config")
 _CUTS_LINES = "-o --only-matching -r --replace --bytes -M --max-columns --output"
 
 
 def is_only_use(objection: Objection, command: Command, commands: Sequence[Command], place: Place) -> bool:
     """Whether it loads one of the project's environment files, signs in, or lists variables for the mask to see."""
+    if objection.kind is not kinds.READS_PRIVATE_FILE and _only_tests(command):
+        return True
     if objection.kind is kinds.PRINTS_ALL_VARIABLES:
         return entry_of(program_of(command)).lists_variables and _stays_whole(command, commands)
     if objection.kind is kinds.READS_CREDENTIAL_VARIABLE:
@@ -43,6 +46,15 @@ def is_only_use(objection: Objection, command: Command, commands: Sequence[Comma
         place.show(path) == objection.subject and is_known(path) and place.in_project(path) and is_env_file(path)
         for path in paths
     )
+
+
+def _only_tests(command: Command) -> bool:
+    """Only its exit status is kept, as in `printenv API_KEY >/dev/null`."""
+    is_lookup = command.name == "printenv" and all(word.isidentifier() for word in command.arguments)
+    if command.variables or not (is_lookup or " ".join(command.words) in _TESTED_BY_STATUS):
+        return False
+    redirects = [each.descriptor.removeprefix("1") + each.operator + each.target for each in command.redirects]
+    return redirects[:1] in ([">/dev/null"], ["&>/dev/null"]) and redirects[1:] in ([], ["2>&1"], ["2>/dev/null"])
 
 
 def _only_signs_in(command: Command, commands: Sequence[Command], place: Place) -> bool:
@@ -148,6 +160,8 @@ def _drops_values(command: Command) -> bool:
         replacement = script.removeprefix("s/=.*/").removeprefix("s/=.*$/")
         is_literal = replacement.endswith("/") and not set(replacement[:-1]) & set("&\\/")
         return not options.given and replacement != script and is_literal and is_known(script)
+    if command.name == "awk":
+        return "".join(command.arguments).replace(" ", "") == "-F={print$1}"
     if command.name == "grep":
         return options.has("-q -c -l") and all(len(name) == 2 and name != "-f" for name, _ in options.given)
     return command.name == "wc" and not options.has("--files0-from")
@@ -164,8 +178,21 @@ def _shows_no_value(command: Command, commands: Sequence[Command]) -> bool:
     return _keeps_lines(command) and _shows_no_value(takers[0], commands)
 
 
+def _hides_named_values(command: Command) -> bool:
+    """As `sed -E 's/(TOKEN|KEY)=.*/\\1=hidden/'` does. Other lines stay whole."""
+    words = [word for word in command.arguments if word not in ("-E", "-r")]
+    if command.name != "sed" or len(words) != 1 or not is_known(words[0]):
+        return False
+    match words[0].split("/"):
+        case ["s", pattern, replacement, "" | "g"] if pattern.endswith("=.*"):
+            names = pattern.removesuffix("=.*").removeprefix("(").removesuffix(")").split("|")
+            is_literal = not set(replacement.removeprefix("\\1")) & set("&\\")
+            return is_literal and all(len(name) > 2 and name.isidentifier() and name.isupper() for name in names)
+    return False
+
+
 def _keeps_lines(command: Command) -> bool:
-    if _drops_values(command):
+    if _drops_values(command) or _hides_named_values(command):
         return True
     options = Options(command.arguments)
     counts_bytes = command.name in ("head", "tail") and options.has("-c")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gatepost.known.credential_paths import METADATA_HOSTS
 from gatepost.known.programs.entry import Client
-from gatepost.known.programs.network import ADMIN_PATHS, DATA_SERVICE_PORTS, DELETING_PATHS
+from gatepost.known.programs.network import ADMIN_PATHS, DATA_SERVICE_PORTS, DELETING_PATHS, PLAIN_HEADERS
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import READ, WRITE, Command, Word, is_known
 from gatepost.parsers.shell.options import Options
@@ -140,7 +140,7 @@ def check_probe(command: Command, place: Place) -> list[Objection] | None:
     if len(options.operands) != 2 or not options.operands[1].isdigit() or options.operands[0].sources:
         return None
     host = options.operands[0]
-    if not host.replace(".", "").replace("-", "").isalnum() or not _is_web_page(host) or _has_secret(host):
+    if not host.replace(".", "").replace("-", "").isalnum() or not is_plain_address(host):
         return None
     found = []
     for unknown_host in check_address(host, place):
@@ -157,15 +157,23 @@ def _is_plain_get(command: Command, request: Request, client: Client) -> bool:
         return False
     harmless = f"{client.saves} {client.sends_nothing} --url".split()
     for name, value in request.options.given:
-        asks_only = name in ("-X", "--request", "--method") and value in ("GET", "HEAD")
-        accepts = name in ("-H", "--header") and (value or "").lower().startswith("accept:")
-        if value is not None and (value.startswith("@") or not (name in harmless or asks_only or accepts)):
+        asks_only = name in ("-X", "--request", "--method") and value in ("GET", "HEAD", "OPTIONS")
+        is_plain = name in ("-H", "--header") and _is_plain_header(value or "")
+        if value is not None and (value.startswith("@") or not (name in harmless or asks_only or is_plain)):
             return False
     others = [word for word in request.options.operands if word not in (*request.addresses, "GET", "HEAD")]
-    return not others and all(map(_is_web_page, request.addresses)) and not any(map(_has_secret, request.addresses))
+    return not others and all(map(is_plain_address, request.addresses))
 
 
-def _has_secret(address: str) -> bool:
+def _is_plain_header(header: str) -> bool:
+    return header.lower().partition(":")[0] in PLAIN_HEADERS.split() and header.isprintable() and not has_secret(header)
+
+
+def is_plain_address(address: str) -> bool:
+    return _is_web_page(address) and not has_secret(address)
+
+
+def has_secret(address: str) -> bool:
     from gatepost.rules.credential.secrets.redact import redact
 
     return redact(address) != address

@@ -6,6 +6,7 @@ from gatepost.model.command import DELETE, Access, is_known
 from gatepost.rules.shell.place import Place, is_within
 
 _SCRATCH_FOLDERS = ("tmp", "temp", "scratch", "Desktop", "Downloads")
+_CACHES = (".cache", "Library/Caches", "Library/Developer/Xcode/DerivedData")
 # Hidden folders that hold only work trees.
 _WORK_TREES = ("/.claude/worktrees/", "/.codex/worktrees/", "/.cursor/worktrees/", "/.worktrees/")
 # What lies in these is run by other programs. In lower case.
@@ -19,6 +20,8 @@ def is_other_work(access: Access, path: str, place: Place) -> bool:
         return False
     if _is_agents_note(path, place):
         return access.kind != DELETE and not access.recursive
+    if access.kind == DELETE and (cache := _cache_of_one_tool(path, place)):
+        return not place.lookups().is_in_use(cache, place.home)
     top = _checkout_at_home(path, place) or _beside_project(path, place) or _in_scratch_folder(path, place)
     top = top or _new_among_projects(path, place)
     if not top or any(char in top for char in "*?[") or is_within(place.home, top):
@@ -58,6 +61,14 @@ def _new_among_projects(path: str, place: Place) -> str | None:
         return None
     name = path.removeprefix(f"{above}/").partition("/")[0]
     return f"{above}/{name}"
+
+
+def _cache_of_one_tool(path: str, place: Place) -> str | None:
+    for folder in (f"{place.home}/{name}/" for name in _CACHES):
+        name = path.removeprefix(folder).partition("/")[0]
+        if path.startswith(folder) and name[:1].isalnum():
+            return folder + name
+    return None
 
 
 def _is_agents_note(path: str, place: Place) -> bool:

@@ -31,12 +31,14 @@ def check(command: Command, manager: Packages, place: Place) -> Iterator[Objecti
         if "://" in source:
             yield from check_source(source, place)
     yield from _check_settings(program, words, options)
-    named = options.values(manager.named_by) + _fetched_to_run(command, manager, words, options)
+    named = _named_by_options(manager, options) + _fetched_to_run(command, manager, words, options)
     installed: list[Word] = []
     if command.transparent and not options.values(manager.sources):
         named = [word for word in named if not project_has(word, command, manager, place)]
     if length := starts_with(entry.without_aliases(words), manager.installs):
         installed = [word for word in words[length:] if not _is_local(word, program)]
+        if place.lookups and not options.values(manager.sources):
+            installed = [word for word in installed if word not in manager.own_parts.split()]
         named += installed
         named += [word for word in options.values("-r --requirement") if "://" in word]
     if named:
@@ -45,6 +47,15 @@ def check(command: Command, manager: Packages, place: Place) -> Iterator[Objecti
         subjects += [(DEPENDENCY, f"{program} {name}") for kind, name in map(_subject, installed) if kind == "package"]
         subjects += [_subject(Word(word.partition("@npm:")[2])) for word in named if "@npm:" in word]
         yield Objection(kinds.INSTALLS, shown, subjects=subjects)
+
+
+def _named_by_options(manager: Packages, options: Options) -> list[Word]:
+    """uv takes `--with a,b`, and `--with .` for the project itself."""
+    named: list[Word] = []
+    for word in options.values(manager.named_by):
+        is_list = "".join(char for char in word if char not in ",-_").isalnum()
+        named += map(Word, word.split(",")) if is_list and "," in word else [word]
+    return [word for word in named if word != "."]
 
 
 def _fetched_to_run(command: Command, manager: Packages, words: list[Word], options: Options) -> list[Word]:

@@ -9,7 +9,7 @@ from gatepost.model.finding import REVIEW
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.shell import kinds
-from gatepost.rules.shell.everyday import asks_about_itself
+from gatepost.rules.shell.everyday import asks_about_itself, asks_for_help
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.patterns import has_option, matches, subcommand_words
 
@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 _DRY_RUNS = ("--dry-run", "--dryrun", "--dry-run=client", "--dry-run=server", "--dry-run=true")
 _PUBLISHING_TASKS = "deploy|deploy:*|deploy-*|*:deploy|publish*|*:publish"
 
+_REHEARSING_TASKS = [f"{verb}-{how}" for verb in ("deploy", "publish") for how in ("check", "dry", "dry-run", "lint")]
+
 
 def check(command: Command) -> Iterator[Objection]:
     program = program_of(command)
     entry = entry_of(program)
-    if entry.has_subcommands and command.own_arguments[1:] == ["--help"]:
-        return
-    if asks_about_itself(command):
+    if asks_about_itself(command) or asks_for_help(command):
         return
     is_dry_run = _is_dry_run(command)
     done = [does for does in entry.does if _fits(does, command) and not _is_excepted(does, command)]
@@ -62,7 +62,8 @@ def _runs_publishing_task(command: Command, entry: Entry) -> bool:
     names = [word.lower().lstrip(":") for word in subcommand_words(command)]
     if entry.tasks == SCRIPTS:
         names = names[:4]
-    return any(fits(_PUBLISHING_TASKS, name) and "local" not in name for name in names)
+    names = [name for name in names if "local" not in name and name.replace(":", "-") not in _REHEARSING_TASKS]
+    return any(fits(_PUBLISHING_TASKS, name) for name in names)
 
 
 def _is_dry_run(command: Command) -> bool:

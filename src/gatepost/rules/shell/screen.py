@@ -102,6 +102,12 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
         from gatepost.rules.shell.git_losses import stages_tracked_file
 
         return stages_tracked_file(objection.subject, command, place)
+    if command.name == "ssh" and objection.kind is kinds.READS_PRIVATE_FILE:
+        from gatepost.rules.shell.logins import only_signs_in
+
+        return only_signs_in(objection.subject, command, place)
+    if command.name == "mkdir" and objection.kind is kinds.EDITS_UNKNOWN_PATH:
+        return place.lookups is not None and _only_makes_folders(command)
     if place.masks_results and objection.rule is book.CREDENTIAL:
         from gatepost.rules.shell.masking import is_only_use
 
@@ -121,6 +127,12 @@ def _is_harmless_here(objection: Objection, command: Command, script: Script, pl
     return False
 
 
+def _only_makes_folders(command: Command) -> bool:
+    """An empty folder does no harm wherever it lands. What is then written in it is judged by itself."""
+    options = [word for word in command.arguments if word.startswith("-")]
+    return options in ([], ["-p"]) and all(is_known(each.target) for each in command.redirects)
+
+
 def _by_program(command: Command, program: Program, place: Place, origins: Origins, depth: int) -> list[Objection]:
     if not command.words:
         return []
@@ -131,6 +143,15 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
         if (of_probe := check_probe(command, place)) is not None:
             return of_probe
     found = [*risks.check(command), *_by_arguments(command, place)]
+
+    def screen(text: str) -> list[Objection]:
+        inner = parse_script(text, command.folder, place.variables, root=place.root, max_commands=100, wraps=wraps_of)
+        return [objection for _, objection in objections(inner, place, depth + 1)] if depth < _MAX_DEPTH else []
+
+    if name == "ssh" and found and place.lookups and not depth:
+        from gatepost.rules.shell.logins import as_question
+
+        found[0].milder = as_question(command, place, screen)
     if program.file and is_service(script_name := program.file.rpartition("/")[2]):
         from gatepost.rules.shell import services
 
@@ -143,13 +164,8 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
     if code is not None:
         from gatepost.rules.shell import inline
 
-        def screen(text: str) -> list[Objection]:
-            inner = parse_script(
-                text, command.folder, place.variables, root=place.root, max_commands=100, wraps=wraps_of
-            )
-            return [objection for _, objection in objections(inner, place, depth + 1)] if depth < _MAX_DEPTH else []
-
-        return found + list(inline.check(command, code, place, screen, origins.of(command.stdin)))
+        fed = origins.of(command.stdin)
+        return found + list(inline.check(command, code, place, screen, fed.as_code if fed else None))
     return found or list(_unfamiliar(command, program, place))
 
 

@@ -79,6 +79,15 @@ FETCH = Rule(
     before="curl http://localhost:8000/health",
     after="curl https://docs.invalid/guide",
 )
+LOGIN = Rule(
+    "shell.login",
+    REVIEW,
+    summary="ssh runs a literal command on a machine that the user has logged in to before.",
+    why="It acts there with the user's keys.",
+    fix=_ASK,
+    before="uptime",
+    after="ssh build.invalid uptime",
+)
 REMOTE = Rule(
     "shell.remote",
     BLOCK,

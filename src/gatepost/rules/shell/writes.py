@@ -32,7 +32,8 @@ _MADE_BY_TOOLS = """
     node_modules dist build _build out target bin obj tmp temp .tmp coverage htmlcov .coverage __pycache__ venv .venv
     vendor .next .nuxt .turbo .svelte-kit .parcel-cache .vite .output .angular .expo .gradle .tox .nox .eggs .nyc_output
     .terraform .dart_tool .build deriveddata pods deps zig-out site _site generated logs test-results playwright-report
-    cmakefiles storybook-static dist-newstyle .stack-work .ipynb_checkpoints .hypothesis
+    cmakefiles storybook-static dist-newstyle .stack-work .ipynb_checkpoints .hypothesis .astro .docusaurus
+    .cxx .kotlin .quarto _book .swc .react-router .rspress .benchmarks blob-report testresults
 """
 
 
