@@ -9,6 +9,7 @@ import sys
 
 from gatepost.commands import COMMANDS, load_command, masked_error
 from gatepost.commands.usage import overview
+from gatepost.debug import show_traceback_if_asked
 from gatepost.errors import GatepostError
 from gatepost.quarantine.expiring import tidy_store
 from gatepost.state.inbox import filled_inboxes
@@ -48,8 +49,7 @@ def run(words: list[str]) -> int:
             return 130
         _complain("it was interrupted.")
     except Exception as error:
-        if os.environ.get("GATEPOST_DEBUG"):
-            sys.excepthook(type(error), error, error.__traceback__)
+        show_traceback_if_asked(error)
         # A reader that has seen enough, such as `head`, wants no message.
         if is_guard or not isinstance(error, BrokenPipeError):
             _complain(masked_error(error))

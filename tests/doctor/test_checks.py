@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from gatepost.doctor.agent_hooks import check_agent, installed_agents
+from gatepost.doctor.checks import _caught
 from gatepost.doctor.git_hooks import check_git_hooks
 from gatepost.install.agents import repository_here
 from gatepost.install.setup import install
@@ -169,3 +170,13 @@ def test_gemini_runs_no_hook_in_a_folder_that_it_distrusts(repo, home):
     assert "/permissions" in agent_failures(repo)["gemini guard"]
     edit_json(rules, **{str(repo.path): "TRUST_FOLDER"})
     assert agent_failures(repo) == {}
+
+
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_a_broken_check_shows_its_traceback_only_on_request(is_asked, monkeypatch, capsys):
+    def broken():
+        raise KeyError("marker")
+
+    monkeypatch.setenv("GATEPOST_DEBUG", "1" if is_asked else "")
+    assert "GATEPOST_DEBUG" in failures(_caught("store", broken))["store"]
+    assert ("marker" in capsys.readouterr().err) == is_asked

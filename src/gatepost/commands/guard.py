@@ -8,6 +8,7 @@ import sys
 from gatepost.agents.protocol import LATER_OUTPUT, Unreadable, load_protocol, parse_payload, sender_of
 from gatepost.commands import masked_error
 from gatepost.commands.usage import Arguments, Option, Usage
+from gatepost.debug import show_traceback_if_asked
 from gatepost.guard.deadline import Deadline
 from gatepost.known.agents import GUARDED
 from gatepost.text import count, escape
@@ -63,8 +64,7 @@ def run(arguments: Arguments) -> int:
                 deadline.interrupt_patterns()
             answer = _answer(protocol, payload)
     except Exception as error:
-        if os.environ.get("GATEPOST_DEBUG"):
-            sys.excepthook(type(error), error, error.__traceback__)
+        show_traceback_if_asked(error)
         return _refuse(escape(masked_error(error)), protocol, payload)
     if answer is not None:
         _send(answer)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from gatepost.debug import show_traceback_if_asked
 from gatepost.doctor.agent_hooks import check_agent, installed_agents
 from gatepost.doctor.git_hooks import check_git_hooks
 from gatepost.doctor.result import ABSENT, FAILED, Result
@@ -34,4 +35,5 @@ def _caught(piece: str, check: Callable[[], Iterator[Result]]) -> Iterator[Resul
     try:
         yield from check()
     except Exception as error:
+        show_traceback_if_asked(error)
         yield Result(FAILED, piece, describe_error(error))
