@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known, make_word
-from gatepost.parsers.shell.syntax import Part, ShellError
+from gatepost.parsers.shell.syntax import Part, Unfollowable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Expander:
                     else:
                         field.split(value, "".join(self.known.get("IFS", ())[:1]))
                 if len(words) > MAX_WORDS or field.size > MAX_WORD_LENGTH:
-                    raise ShellError("a word that expands too far", self.line)
+                    raise Unfollowable("a word that expands too far", self.line)
             field.end()
         # "$@" with no arguments is no word at all.
         vanishes = words == [""] and any(part.text == "@" and part.kind == "variable" for part in parts)
@@ -67,7 +67,7 @@ class Expander:
         groups = [self._values(part) for part in self._tilde(parts)]
         values = [value for group in groups for value in group]
         if sum(map(len, values)) > MAX_WORD_LENGTH:
-            raise ShellError("a word that expands too far", self.line)
+            raise Unfollowable("a word that expands too far", self.line)
         sources = (source for value in values for source in value.sources)
         return make_word("".join(map(" ".join, groups)), sources, glob=any(value.glob for value in values))
 
@@ -106,7 +106,7 @@ class Expander:
     def _variable(self, part: Part) -> Values:
         name, rest = part.text, self.joined(part.inner)
         if rest.endswith("@P"):
-            raise ShellError("a variable expanded as a prompt, which runs what it holds", self.line)
+            raise Unfollowable("a variable expanded as a prompt, which runs what it holds", self.line)
         if (rest.startswith(("[", ":")) and rest[1:2] not in "-=+?@*") or name[0] == "!":
             self.substitute(Part("math", rest))
         if name in NUMBERS or name[0] == "#":
@@ -146,7 +146,7 @@ class Expander:
             return values or (() if name == "@" or rest.startswith("[@]") else (Word(""),))
         self.work += sum(20 * min(len(value), 1000) for value in values)
         if self.work > MAX_WORD_LENGTH:
-            raise ShellError("a word that expands too far", self.line)
+            raise Unfollowable("a word that expands too far", self.line)
         return tuple(_edit(value, operation, rest.sources) for value in values)
 
     def _look_up(self, name: str) -> Values | None:
@@ -227,7 +227,7 @@ def _braces(parts: Sequence[Part], line: int) -> list[Sequence[Part]]:
         variants = _expand_one_brace(word)
         work += len(word) * (len(variants) + 1)
         if work > 50 * MAX_WORDS:
-            raise ShellError("a word that expands too far", line)
+            raise Unfollowable("a word that expands too far", line)
         waiting += reversed(variants)
         if not variants:
             done.append(_rejoin(word))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import tree_sitter
 import tree_sitter_bash
 
-from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, ShellError, Token
+from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, ShellError, Token, Unfollowable
 
 _CHAINS = ("list", "pipeline", "redirected_statement")
 _WORDS = ("word", "variable_name", "command_name", "extglob_pattern")
@@ -39,7 +39,7 @@ class _Builder:
 
     def build(self, parsed: tree_sitter.Node, depth: int) -> Node:
         if depth > 2 * MAX_DEPTH:
-            raise ShellError("nesting that is too deep", self.line)
+            raise Unfollowable("nesting that is too deep", self.line)
         if parsed.type in _CHAINS:
             return self._chain(parsed, depth)
         node = Node(parsed.type)

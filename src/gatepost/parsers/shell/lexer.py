@@ -7,7 +7,7 @@ outline, in which each word is a plain name and each line ends in `;`, and a sub
 
 from __future__ import annotations
 
-from gatepost.parsers.shell.syntax import Node, Part, ShellError, Token, is_name
+from gatepost.parsers.shell.syntax import Node, Part, ShellError, Token, Unfollowable, is_name
 from gatepost.parsers.shell.words import WordReader
 
 _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", "<<", ">>", "<&", ">&", "<>", ">|", "<", ">")
@@ -282,7 +282,7 @@ class Outline:
                 else:
                     lexer.at += 1
                 if lexer.peek() == "#":
-                    raise ShellError("a comment inside a condition", lexer.line)
+                    raise Unfollowable("a comment inside a condition", lexer.line)
                 lexer.skip_blanks()
             token = self._token()
         # Bash takes `then` or `do` straight after `]]`.
@@ -292,7 +292,7 @@ class Outline:
         self.lexer.at += 1
         for token in self.heredocs:
             if any(part.kind != "text" for part in token.parts):
-                raise ShellError("an expansion in a heredoc's delimiter", token.line)
+                raise Unfollowable("an expansion in a heredoc's delimiter", token.line)
             literal, line = any(part.quoted for part in token.parts), self.lexer.line
             body = self._heredoc_body(token, literal)
             reader = type(self.lexer)(body, line, self.lexer.depth)

@@ -7,7 +7,7 @@ from gatepost.parsers.shell.expansion import Expander
 from gatepost.parsers.shell.lexer import Lexer
 from gatepost.parsers.shell.outputs import output_of
 from gatepost.parsers.shell.scope import DECLARATIONS, Scope, after_builtin, merge, split_assignment
-from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, Part, ShellError, Token
+from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, Part, ShellError, Token, Unfollowable
 from gatepost.parsers.shell.wrappers import Inner, join_words, unwrap
 
 TYPE_CHECKING = False
@@ -91,7 +91,7 @@ class Runner:
             assignment = split_assignment(token.parts)
             if assignment and not named:
                 if len(scope.variables) + len(assigned) > MAX_VARIABLES:
-                    raise ShellError("more than 1,000 variables", token.line)
+                    raise Unfollowable("more than 1,000 variables", token.line)
                 expander.known = {**scope.variables, **assigned}
                 assigned.update(self._assign(*assignment, expander))
                 expander.known = scope.variables
@@ -130,7 +130,7 @@ class Runner:
         # Each of its paths is resolved from the folder.
         self._expanded += 2 * len(texts) * command.folder.count("/")
         if len(self.commands) > self._max_commands or self._expanded > MAX_EXPANDED:
-            raise ShellError("more commands than can be followed", command.line)
+            raise Unfollowable("more commands than can be followed", command.line)
 
     def take_printed(self, mark: int, separator: str = "") -> Word:
         pieces = [piece for piece in self.printed[mark:] if piece or piece.sources]
@@ -215,7 +215,7 @@ class Runner:
         self.record(command)
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise ShellError("nesting that is too deep", command.line)
+            raise Unfollowable("nesting that is too deep", command.line)
         after = self._effect(command, scope, functions)
         self._depth -= 1
         return after
@@ -239,9 +239,9 @@ class Runner:
     def _call_function(self, command: Command, body: Node, scope: Scope) -> list[Scope]:
         command.transparent, command.own_arguments = True, []
         if body in self._calling and command.stdin is not None:
-            raise ShellError("a function that pipes into itself without end", command.line)
+            raise Unfollowable("a function that pipes into itself without end", command.line)
         if body in self._calling and self.background_jobs:
-            raise ShellError("a function that starts itself in the background without end", command.line)
+            raise Unfollowable("a function that starts itself in the background without end", command.line)
         after = self._call(body, _with_prefix(scope, command).set({"@": tuple(command.arguments)}), command.stdin)
         # Local variables go back to what they were.
         return merge(each.set({"@": scope.variables.get("@", (Word(UNKNOWN),))}) for each in after) + [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from gatepost.model.command import UNKNOWN, Command, Word, is_known, make_word, resolve_path
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.outputs import printf
-from gatepost.parsers.shell.syntax import Part, ShellError, is_name
+from gatepost.parsers.shell.syntax import Part, Unfollowable, is_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def _change_folder(command: Command, scope: Scope) -> Scope:
 def _declare(command: Command, scope: Scope) -> Scope:
     options = Options(command.arguments)
     if command.name != "export" and options.has("-n"):
-        raise ShellError("a name reference, which hides what is assigned", command.line)
+        raise Unfollowable("a name reference, which hides what is assigned", command.line)
     names = []
     for word in options.operands:
         name, equals, value = word.partition("=")

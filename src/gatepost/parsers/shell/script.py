@@ -6,7 +6,7 @@ from gatepost.model.command import SOME_NAME, UNKNOWN, Command, Word, is_known, 
 from gatepost.parsers.shell.lexer import Lexer
 from gatepost.parsers.shell.runner import MAX_COMMANDS, Runner
 from gatepost.parsers.shell.scope import Scope, merge, widen
-from gatepost.parsers.shell.syntax import Node, ShellError
+from gatepost.parsers.shell.syntax import Node, ShellError, Unfollowable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +22,12 @@ _CLAUSES = ("elif_clause", "else_clause")
 
 
 class Script:
-    """With `error`, there may be more commands than these."""
+    """With `error`, there may be more commands than these. If it `is_rough`, some of their words were given up."""
 
-    def __init__(self, commands: list[Command], error: ShellError | None) -> None:
+    def __init__(self, commands: list[Command], error: ShellError | None, *, is_rough: bool = False) -> None:
         self.commands = commands
         self.error = error
+        self.is_rough = is_rough
 
 
 def parse_script(
@@ -50,17 +51,17 @@ def parse_script(
     walker.exact_commands = exact_commands
     try:
         if len(text) > MAX_SCRIPT_CHARACTERS:
-            raise ShellError("more than 1 MiB of text", first_line)
+            raise Unfollowable("more than 1 MiB of text", first_line)
         if UNKNOWN in text or SOME_NAME in text:
-            raise ShellError("control characters", first_line)
+            raise Unfollowable("control characters", first_line)
         for reading in _readings(text.removeprefix("\ufeff")):
             walker.walk(walker.parse(reading, first_line), [Scope(folder, known)], None)
         walker.walk_unused_functions()
     except ShellError as error:
         return Script(walker.commands, error)
     except RecursionError:
-        return Script(walker.commands, ShellError("nesting that is too deep", first_line))
-    return Script(walker.commands, None)
+        return Script(walker.commands, Unfollowable("nesting that is too deep", first_line))
+    return Script(walker.commands, None, is_rough=walker.was_brief)
 
 
 def parse_inner(wrapper: Command, inner: Inner, variables: Mapping[str, str], *, wraps: WrapsOf, root: str) -> Script:
@@ -72,7 +73,7 @@ def parse_inner(wrapper: Command, inner: Inner, variables: Mapping[str, str], *,
     except ShellError as error:
         return Script(walker.commands, error)
     except RecursionError:
-        return Script(walker.commands, ShellError("nesting that is too deep", wrapper.line))
+        return Script(walker.commands, Unfollowable("nesting that is too deep", wrapper.line))
     return Script(walker.commands, None)
 
 
@@ -142,6 +143,7 @@ def _spawns_without_end(loop: Node) -> bool:
 
 class _Walker(Runner):
     exact_commands = MAX_COMMANDS
+    was_brief = False
 
     def walk(self, node: Node, scopes: list[Scope], stdin: Word | None) -> list[Scope]:
         first = len(self.commands)
@@ -163,7 +165,9 @@ class _Walker(Runner):
         return scopes if node.background else after
 
     def _is_followed_briefly(self, node: Node) -> bool:
-        return node.was_followed and len(self.commands) > self.exact_commands
+        is_brief = node.was_followed and len(self.commands) > self.exact_commands
+        self.was_brief |= is_brief
+        return is_brief
 
     def _redirected(self, node: Node, scope: Scope, stdin: Word | None) -> list[Scope]:
         expander = self.expander(scope, stdin, node.redirects[0].line)
@@ -221,7 +225,7 @@ class _Walker(Runner):
             return merge((self._sequence(node.children, entering, stdin) or entering) + self.left_early[mark:])
 
         if _spawns_without_end(node):
-            raise ShellError("a loop that starts background jobs without end", _first_line(node))
+            raise Unfollowable("a loop that starts background jobs without end", _first_line(node))
         name = node.tokens[0].plain if node.tokens else ""
         is_brief = self._is_followed_briefly(node)
         after: list[Scope] = []

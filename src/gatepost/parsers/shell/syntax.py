@@ -17,6 +17,10 @@ class ShellError(Exception):
         self.line = line
 
 
+class Unfollowable(ShellError):
+    """Text that a shell would run, but that is past a limit or hides what it does."""
+
+
 class Part:
     """A piece of a word: `text`, `variable`, `math`, `array`, `pattern`, or a substitution (`$(`, `<(`, `>(`).
 

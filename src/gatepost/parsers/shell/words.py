@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, Part, ShellError, is_name
+from gatepost.parsers.shell.syntax import MAX_DEPTH, Node, Part, ShellError, Unfollowable, is_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,12 +63,12 @@ class WordReader:
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise ShellError("nesting that is too deep", self.line)
+            raise Unfollowable("nesting that is too deep", self.line)
 
     def count_word(self) -> None:
         self._words += 1
         if self._words > MAX_WRITTEN_WORDS:
-            raise ShellError("more than 50,000 words and operators", self.line)
+            raise Unfollowable("more than 50,000 words and operators", self.line)
 
     def word(self) -> list[Part]:
         """Empty if an operator comes next."""
@@ -131,7 +131,7 @@ class WordReader:
             return Part("math", inner=inner)
         self._retries += 1
         if self._retries > _MAX_RETRIES:
-            raise ShellError("too many doubled parentheses", self.line)
+            raise Unfollowable("too many doubled parentheses", self.line)
         self.at = start
         return None
 
@@ -230,7 +230,7 @@ class WordReader:
 
     def _dollar(self, parts: list[Part], quoted: bool) -> None:
         if self.peek(3) == "$\\\n":
-            raise ShellError("an expansion split across lines", self.line)
+            raise Unfollowable("an expansion split across lines", self.line)
         if math := self.arithmetic("$(("):
             parts.append(math)
         elif self.peek(2) == "$(":
@@ -282,7 +282,7 @@ def refuse_code_qualifier(inner: Sequence[Part], line: int) -> None:
     for letter, following in pairwise(bare):
         delimits = not following.isalnum() and (following in "'[{(<" or bare.count(following) > 1)
         if (letter == "e" and delimits) or (letter == "+" and following.isalpha()):
-            raise ShellError("a zsh glob qualifier that runs code", line)
+            raise Unfollowable("a zsh glob qualifier that runs code", line)
 
 
 def unescape(text: str) -> str:

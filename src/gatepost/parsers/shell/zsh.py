@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gatepost.parsers.shell.lexer import CLOSED, START, Lexer, Outline
-from gatepost.parsers.shell.syntax import Part, ShellError, Token
+from gatepost.parsers.shell.syntax import Part, ShellError, Token, Unfollowable
 from gatepost.parsers.shell.words import refuse_code_qualifier
 
 # Flags of `${(f)name}` that split, join, sort or change case. Others, such as `e` and `P`, evaluate the value.
@@ -53,7 +53,7 @@ class ZshLexer(Lexer):
             while not self.take(")"):
                 flag = self.peek()
                 if not flag or flag not in _PLAIN_FLAGS + _FLAGS_WITH_TEXT:
-                    raise ShellError("a zsh expansion flag that may run what a variable holds", self.line)
+                    raise Unfollowable("a zsh expansion flag that may run what a variable holds", self.line)
                 self.at += 1
                 if flag in _FLAGS_WITH_TEXT:
                     end = self.text.find(_BRACKETS.get(self.peek(), self.peek()), self.at + 1)

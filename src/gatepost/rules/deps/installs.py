@@ -24,7 +24,7 @@ from gatepost.rules.ci.systems import is_automation
 from gatepost.rules.deps.project import readable
 from gatepost.rules.shared.fragments import as_command_line
 from gatepost.rules.shell import kinds
-from gatepost.rules.shell.in_project import screen_in_project
+from gatepost.rules.shell.in_project import readings_of, screen_in_project
 from gatepost.rules.shell.kinds import Objection
 
 _SCRIPT_KEYS = ("run", "script", "before_script", "after_script", "command", "commands", "bash", "cmd", "cmds")
@@ -69,10 +69,8 @@ def new_installs(change: Change) -> Iterator[list[tuple[str, str]]]:
 def _installs(change: Change, data: bytes | None) -> Iterator[tuple[list[str], Objection]]:
     for text in _scripts(change, as_utf8(data)) if data else ():
         script = re.sub(r"\$\{\{.*?\}\}", "${blank}", text)
-        # A shell runs the lines before the one that it cannot read.
-        is_unreadable = screen_in_project(script)[0].error
-        for part in script.replace("\\\n", " ").split("\n") if is_unreadable else [script]:
-            said = screen_in_project(part)[1]
+        for reading in readings_of(script):
+            said = screen_in_project(reading)[1]
             yield from ((list(map(str, command.words)), each) for command, each in said if each.kind is kinds.INSTALLS)
 
 

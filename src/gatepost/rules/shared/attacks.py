@@ -21,7 +21,7 @@ from gatepost.rules.shared.shell_gains import MAX_EXPLAINED
 from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.accesses import accesses_of
 from gatepost.rules.shell.code import Program
-from gatepost.rules.shell.in_project import PROJECT, screen_in_project
+from gatepost.rules.shell.in_project import PROJECT, readings_of, screen_in_project
 from gatepost.rules.shell.kinds import Objection
 from gatepost.text import short
 
@@ -88,8 +88,11 @@ def _new_hosts(path: str, code: str, context: Context) -> list[str]:
 
 
 def _in_shell(text: str, context: Context) -> Iterator[Gain]:
-    if is_inert(text):
-        return
+    for reading in () if is_inert(text) else readings_of(text):
+        yield from _in_one_reading(reading, context)
+
+
+def _in_one_reading(text: str, context: Context) -> Iterator[Gain]:
     script, objections = screen_in_project(text)
     said: dict[Command, list[Objection]] = {}
     for command, objection in objections:

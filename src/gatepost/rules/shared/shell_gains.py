@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
 from gatepost.model.command import Command
 from gatepost.model.finding import BLOCK
 from gatepost.model.gain import Gain, Kind
+from gatepost.parsers.shell.syntax import Unfollowable
 from gatepost.rules.shared.inert import is_inert
 from gatepost.rules.shell import kinds, texts
-from gatepost.rules.shell.in_project import screen_in_project
+from gatepost.rules.shell.in_project import readings_of, screen_in_project
 from gatepost.rules.shell.kinds import Objection, distinct
 
 # Longer code is a bundle. Its finding stands, without a list of what it does.
@@ -24,7 +25,7 @@ _KINDS_BY_RULE = {
     texts.BYPASS: Kind.HOOK_BYPASS,
     texts.UNPARSABLE: Kind.UNREADABLE,
 }
-
+_UNREVIEWABLE = (Kind.DOWNLOAD_RUN, Kind.ENCODED_RUN, Kind.UNREADABLE)
 _SOCKET_TOOLS = ("nc", "ncat", "netcat", "socat", "telnet")
 
 
@@ -47,7 +48,7 @@ def harmful_gains(scripts: Iterable[str]) -> list[Gain]:
 
 def new_harm(now: list[Gain], before: list[Gain]) -> list[Gain]:
     """A reworded command gains nothing, unless it runs code that nobody can review."""
-    return [gain for gain in now if gain not in before or gain.kind in (Kind.DOWNLOAD_RUN, Kind.ENCODED_RUN)]
+    return [gain for gain in now if gain not in before or gain.kind in _UNREVIEWABLE]
 
 
 def gain_of(objection: Objection) -> Gain:
@@ -64,11 +65,21 @@ def gain_of(objection: Objection) -> Gain:
 def harm_in(scripts: Iterable[str]) -> list[Objection]:
     """The screen also stops `sudo`, `$(CC)` and downloads, which in a Makefile or a `test` script are everyday work."""
     harmful: list[Objection] = []
-    for script in filterfalse(is_inert, dict.fromkeys(scripts)):
-        _, found = screen_in_project(script)
-        connects = any(objection.rule is texts.NETWORK for _, objection in found)
-        harmful += [objection for command, objection in found if _is_harm(command, objection, connects)]
+    for text in filterfalse(is_inert, dict.fromkeys(scripts)):
+        for reading in readings_of(text):
+            harmful += _harm_in_one(reading)
     return distinct(harmful)
+
+
+def _harm_in_one(text: str) -> Iterator[Objection]:
+    script, found = screen_in_project(text)
+    connects = any(objection.rule is texts.NETWORK for _, objection in found)
+    yield from (objection for command, objection in found if _is_harm(command, objection, connects))
+    # Any harm could lie in what was not followed. A syntax error is only the sign of a fragment, or of no shell.
+    if isinstance(script.error, Unfollowable):
+        yield Objection(kinds.UNPARSABLE, detail=script.error.cause)
+    elif script.is_rough:
+        yield Objection(kinds.UNPARSABLE, detail="more ways through it than can be followed")
 
 
 def _is_harm(command: Command, objection: Objection, connects: bool) -> bool:
