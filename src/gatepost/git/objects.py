@@ -42,11 +42,11 @@ class Objects:
         self._kept: dict[str, GitObject] = {}
 
     def resolve(self, name: str) -> str | None:
-        found = next(self._ask("info", [name]))
+        found = self._ask_one("info", name)
         return found.id if found else None
 
     def read(self, name: str) -> GitObject | None:
-        found = self._kept.get(name) or next(self._ask("contents", [name]))
+        found = self._kept.get(name) or self._ask_one("contents", name)
         if found and found.size <= _KEPT_SIZE and len(self._kept) < _MOST_KEPT:
             self._kept[found.id] = found
         return found
@@ -60,6 +60,10 @@ class Objects:
     def disown(self) -> None:
         """For a forked process, which must leave the running readers to its parent."""
         self._idle = []
+
+    def _ask_one(self, verb: str, name: str) -> GitObject | None:
+        # A name may come from a file's text. No path holds a NUL, and git would take what follows for another request.
+        return None if "\0" in name else next(self._ask(verb, [name]))
 
     def _ask(self, verb: str, names: Sequence[str]) -> Iterator[GitObject | None]:
         reader, asked = None, 0
