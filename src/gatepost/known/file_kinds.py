@@ -30,7 +30,7 @@ _DOC_NAMES = _words(
     " credits thanks todo patents unlicense contributing security funding citation mailmap"
 )
 _DOC_FOLDERS = _words("doc docs documentation man")
-_EXAMPLE_FOLDERS = _DOC_FOLDERS | _words("examples samples demo demos mock mocks")
+_EXAMPLE_FOLDERS = _DOC_FOLDERS | _words("example examples sample samples demo demos mock mocks")
 _LINK_FILES = _words("setup.py setup.cfg conftest.py mkdocs.yml book.toml")
 _LINK_FOLDERS = _DOC_FOLDERS | _words("locale locales i18n translations")
 _SCRIPT_NAMES = (
@@ -91,7 +91,9 @@ def is_doc(path: str) -> bool:
 
 def is_example(path: str) -> bool:
     """Any file that lies among a project's manuals or samples."""
-    return not _EXAMPLE_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
+    # Below `src/main`, folders spell a package's name, and many real applications keep `com.example.demo`.
+    folders = f"/{path.lower()}".rpartition("/")[0].partition("/src/main/")[0]
+    return not _EXAMPLE_FOLDERS.isdisjoint(folders.split("/"))
 
 
 def is_mostly_links(path: str) -> bool:

@@ -166,6 +166,9 @@ FOUND = [
     ("a.sh", "FLY_TOKEN=FlyV1 @@"),
     ("a.txt", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db secret:@@"),
     ("a.yml", SECRET + "stringData:\n  conf: |\n    secret @@ for each node\n"),
+    ("a.py", 'api_secret = "@@/20240131/eu-west-1/s3/aws4_request"'),
+    ("a.py", 'password = "password@1.2.@@"'),
+    ("a.py", 'password = "@@/password@1.2.3"'),
     ("a.js", 'zorblKeyToken = "@@"'),
     ("a.lua", 'local password <const> = "@@"'),
     ("a.ts", 'API_KEY: z.string().min(1).default("@@"),'),
@@ -359,9 +362,18 @@ def test_a_secret_value_round_a_token_s_shape_keeps_that_token_s_fingerprint(lin
     assert (inside.rule, inside.fingerprint) == ("credential.token", alone.fingerprint)
 
 
-@pytest.mark.parametrize("text", ["key-@@", "key-@@.txt", "key-@@.json", "key-@@ a.png", "shpat_@@.pngs"])
+@pytest.mark.parametrize("text", ["key-@@", "key-@@.txt", "key-@@.json", "key-@@ a.png", "key-@@.pngs", "shpat_@@.png"])
 def test_a_token_of_hex_digits_that_names_no_asset(text):
     assert len(secrets({"a.txt": text.replace("@@", noise(32, HEX))})) == 1
+
+
+@pytest.mark.parametrize("line", ["secret @@ # for each node", "run --token @@ --url a", "run --secret @@ and wait"])
+def test_a_weak_value_with_more_on_its_line_is_no_prose(line):
+    assert len(secrets({"a.yml": f"{SECRET}stringData:\n  conf: |\n    {line.replace('@@', 'zebrafrog')}\n"})) == 1
+
+
+def test_a_password_that_ends_as_a_signature_s_method():
+    assert len(secrets({"a.py": 'password = "k9Xq2R7z' + '-HMAC-SHA1"'})) == 1
 
 
 def test_a_github_token_in_base64_still_blocks():

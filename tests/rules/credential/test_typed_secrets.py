@@ -49,3 +49,17 @@ def test_filler_hides_no_token_and_changes_no_fingerprint():
     (alone,) = judge({"a.py": github_token()})
     beside = judge({"a.py": f"glpat-{TYPED * 8}-{github_token()}"})
     assert [each.fingerprint for each in beside] == [alone.fingerprint]
+
+
+@pytest.mark.parametrize("text", ['<input placeholder="%s" />', "  example: %s", "# A token, e.g. %s"])
+def test_filler_that_is_shown_passes_and_a_real_token_there_does_not(text):
+    assert verdicts({"form.vue": text % TOKEN}) == {}
+    assert verdicts({"form.vue": text % github_token()}) == {"credential.token": "block"}
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_found"),
+    [("example/lib", False), ("sample/src/main/java", False), ("src/main/java/com/example/demo", True)],
+)
+def test_a_package_s_name_makes_no_sample(folder, is_found):
+    assert bool(judge({f"{folder}/App.java": f'JWT_SECRET = "{TYPED}"'})) == is_found

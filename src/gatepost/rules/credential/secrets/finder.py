@@ -57,8 +57,9 @@ class Finder:
         tokens = [secret for secret in exact if secret.kind not in (NAMED_VALUE, URL_PASSWORD)]
         values = [secret for secret in exact if secret.kind in (NAMED_VALUE, URL_PASSWORD)]
         secrets = [*tokens, *team_tokens, *values, *_word_tokens(data, words), *loose, *_labelled_values(data, words)]
-        if any(secret.is_typed for secret in secrets) and (not self._with_typed or _is_sample(self._path)):
-            secrets = [secret for secret in secrets if not secret.is_typed]
+        if any(secret.is_typed for secret in secrets):
+            typed_counts = self._with_typed and not _is_sample(self._path)
+            secrets = [each for each in secrets if not each.is_typed or (typed_counts and not _is_shown(data, each))]
         secrets.sort(key=lambda secret: (secret.is_typed, secret.yields))
         return _with_rule_of_inner_token(_first_of_each(secrets), by_chance)
 
@@ -181,6 +182,12 @@ def _is_sample(path: str) -> bool:
 
     # A `.txt` file is as often a note of keys as a manual.
     return is_test(path) or is_template(path) or is_example(path) or (is_doc(path) and extension(path) != "txt")
+
+
+def _is_shown(data: bytes, secret: Secret) -> bool:
+    """A form's hint or a schema's example, which shows what such a value looks like."""
+    before = data[max(secret.start - 30, 0) : secret.start].lower()
+    return before.rstrip(b" \"'`=:,([{").endswith((b"placeholder", b"hint", b"example", b"examples", b"e.g."))
 
 
 def _may_go_on(data: bytes, at: int, line: bytes) -> bool:

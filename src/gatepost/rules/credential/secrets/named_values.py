@@ -142,9 +142,12 @@ def _read_value(line: bytes, quote: bytes, holds_credentials: bool) -> bytes:
 
 def _is_prose(name: str, after_name: bytes) -> bool:
     """`# needs authorization enabled on each node`. In netrc, more words may follow a password too."""
-    first, *more = after_name.split()
-    is_word = first.rstrip(b",.").isalpha() and first.islower() and len(first) < _USUAL_KEY
-    return after_name.startswith(b" ") and is_word and len(more) > 1 and not _names_a_password(name)
+    words = after_name.split()
+    if len(words) < 3 or not after_name.startswith(b" ") or name.startswith("-") or _names_a_password(name):
+        return False
+    is_word = words[0].rstrip(b",.").isalpha() and words[0].islower() and len(words[0]) < _USUAL_KEY
+    # After a setting's value comes a comment or an option.
+    return is_word and words[1][:1].isalpha()
 
 
 def _is_plainly_text(value: bytes) -> bool:
@@ -195,7 +198,7 @@ def is_no_credential(name: str, value: str) -> bool:
         return True
     if _is_pgp_key_id(name.lower(), value) or _is_user_at_address(value):
         return True
-    if _describes_a_signature(value) or _is_release_of(name, value):
+    if _describes_a_signature(name, value) or _is_release_of(name, value):
         return True
     decoded = decode_whole(value.encode())
     return bool(decoded and is_placeholder(decoded.decode().strip()))
@@ -213,17 +216,20 @@ def _is_user_at_address(value: str) -> bool:
     return len(numbers) == 4 and all(map(str.isdigit, numbers))
 
 
-def _describes_a_signature(value: str) -> bool:
+def _describes_a_signature(name: str, value: str) -> bool:
     """The method and the scope in a request that is signed as AWS does it. The scope has only the key's id."""
-    is_method = value.endswith(("-HMAC-SHA256", "-HMAC-SHA1")) and len(value) <= _LONGEST_METHOD
-    return is_method or (value.rstrip(",").endswith("4_request") and value.count("/") >= 3)
+    if value.endswith(("-HMAC-SHA256", "-HMAC-SHA1")):
+        return value.isupper() and len(value) <= _LONGEST_METHOD
+    return name.lower().endswith("credential") and value.rstrip(",").endswith("4_request") and value.count("/") >= 3
 
 
 def _is_release_of(name: str, value: str) -> bool:
     """`"jsonwebtoken": ["jsonwebtoken@9.0.2"]`, as in a lockfile."""
     package, _, version = value.rpartition("@")
-    numbers = version.split(".")
-    return package.rpartition("/")[2] == name and len(numbers) > 2 and "".join(numbers[:2]).isdigit()
+    if package.startswith("@"):
+        package = package.partition("/")[2]
+    numbers = version.partition("-")[0].split(".")
+    return package == name and len(numbers) == 3 and all(map(str.isdigit, numbers))
 
 
 def is_short_key(value: str) -> bool:

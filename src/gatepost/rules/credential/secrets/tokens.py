@@ -16,7 +16,7 @@ _SHORTEST_TOKEN = 16
 _LONGEST_RUN = 4096
 _ENDS_TO_SPACES = bytes.maketrans(b"\t\r\n\"'`()", b" " * 8)
 _WORD = LETTERS_AND_DIGITS + b"_-"
-_LONG_MARK = 8
+_SHORT_MARK, _LONG_MARK = 4, 8
 # `task_test_`, `network_prod_` and `GSSAPI-` hold a mark, two letters from the end of these.
 _WORDS_ENDING_AS_MARKS = (b"task", b"disk", b"risk", b"desk", b"mask", b"work", b"mark", b"fork", b"park", b"GSSAP")
 
@@ -88,7 +88,7 @@ def _may_start(data: bytes, at: int, mark: bytes, entry: TokenFormat, may_be_glu
         return True
     # `cache_key_` and a hash, or `static/app-` and a hash, is a name.
     is_in_a_name = at > 0 and data[at - 1] in b"_-./"
-    return _starts_a_word(data, at) and not (is_in_a_name and (entry.is_plain or len(mark) <= 4))
+    return _starts_a_word(data, at) and not (is_in_a_name and (entry.is_plain or len(mark) <= _SHORT_MARK))
 
 
 def _start_before_mark(data: bytes, at: int, mark: bytes, entry: TokenFormat) -> int | None:
@@ -143,7 +143,10 @@ def _is_by_chance(data: bytes, start: int, body_start: int, end: int, entry: Tok
     # Zeros, as in a recording's silence, are a long run of `A` in base64.
     if entry.checksum or len(data[start:body_start].lstrip(b"A")) >= _LONG_MARK:
         return False
-    return lies_in_base64(data, start, end) or is_page_link(data, start, end) or is_asset_name(data, body_start, end)
+    may_be_a_name = entry.is_plain or body_start - start <= _SHORT_MARK
+    if may_be_a_name and is_asset_name(data, body_start, end):
+        return True
+    return lies_in_base64(data, start, end) or is_page_link(data, start, end)
 
 
 def _has_checksum(token: bytes, entry: TokenFormat) -> bool:

@@ -77,18 +77,8 @@ _PUBLISHED = (
 )
 # Keys that are made to be sent to every browser or app, and the public halves of key pairs.
 _PUBLIC_STARTS = (
-    *(
-        "pk_",
-        "pk.eyJ",
-        "pk-lf-",
-        "phc_",
-        "FLWPUBK",
-        "sb_publishable_",
-        "public-token-",
-        "pub-c-",
-        "sub-c-",
-        "ca-app-pub-",
-    ),
+    *("pk_", "pk.eyJ", "pk-lf-", "phc_", "FLWPUBK", "sb_publishable_"),
+    *("public-token-", "pub-c-", "sub-c-", "ca-app-pub-"),
     *("appl_", "goog_", "NRJS-", "NRBR-", "npub1", "xpub6", "AAAAB3NzaC1", "AAAAC3NzaC1", "MIIBIjANBgkq"),
     *("Mid-client-", "SB-Mid-client-", "sq0idp-", "sandbox-sq0idb-", "xnd_public_", "pkey_", "live_ck_", "test_ck_"),
     *("prj_live_pk_", "prj_test_pk_", "dvc_client_", "dvc_mobile_", "amzn1.account.", "amzn1.application-oa2-client."),
