@@ -261,6 +261,7 @@ PASSING = [
     ("a.html", f'<link href="/assets/favicon.ico-{noise(32, HEX)}.png">'),
     ("a.html", f"icons/key-{noise(32, HEX)}@2x.png locale/sk-{noise(32, HEX)}.min.js fc-{noise(32, HEX)}.css"),
     ("a.http", "Authorization: AWS4-HMAC-SHA256 Credential=me/20240131/eu-west-1/s3/aws4_request, SignedHeaders=host"),
+    ("a.txt", "Authorization: Credential=me7/20240131/0/127/aws4_request"),
     ("a.tf", '"arn:aws:secretsmanager:eu-west-1:111122223333:secret:db7-k9Xq2R"'),
     ("a.lock", '"jsonwebtoken": ["jsonwebtoken@9.0.2", ""], "@types/jsonwebtoken": ["@types/jsonwebtoken@9.0.10"]'),
     ("a.yml", "# Needs authorization enabled on each node.\n" + SECRET),

@@ -219,8 +219,9 @@ def _is_user_at_address(value: str) -> bool:
 def _describes_a_signature(name: str, value: str) -> bool:
     """The method and the scope in a request that is signed as AWS does it. The scope has only the key's id."""
     if value.endswith(("-HMAC-SHA256", "-HMAC-SHA1")):
-        return value.isupper() and len(value) <= _LONGEST_METHOD
-    return name.lower().endswith("credential") and value.rstrip(",").endswith("4_request") and value.count("/") >= 3
+        return len(value) <= _LONGEST_METHOD and not _names_a_password(name)
+    names_scope = name.lower().endswith("credential") or value.startswith("Credential=")
+    return names_scope and value.rstrip(",").endswith("4_request") and value.count("/") >= 3
 
 
 def _is_release_of(name: str, value: str) -> bool:
