@@ -255,6 +255,18 @@ def test_another_home_s_hook_folder_is_our_own_only_while_whole_or_absent(repo, 
     assert [each["rule"] for each in repo.check(env=elsewhere)["findings"]] == ["hook.config"]
 
 
+def test_another_home_s_folder_without_its_hooks_is_not_our_own(repo, home, tmp_path):
+    repo.git("config", "core.hooksPath", ".githooks")
+    installed(repo)
+    elsewhere = {"XDG_STATE_HOME": str(tmp_path / "other")}
+    folder = home / ".local/state/gatepost/gatepost-hooks"
+    (folder / "pre-push").unlink()
+    assert [each["rule"] for each in repo.check(env=elsewhere)["findings"]] == ["hook.config"]
+    shutil.rmtree(folder)
+    repo.git("config", "core.hooksPath", folder)
+    assert [each["rule"] for each in repo.check(env=elsewhere)["findings"]] == ["hook.config"]
+
+
 def test_an_install_that_is_killed_at_any_step_can_be_run_again(repo):
     repo.write({".githooks/pre-commit": f"#!/bin/sh\n{JOB}\n"})
     (repo.path / ".githooks/pre-commit").chmod(0o755)

@@ -119,7 +119,8 @@ class HookSites:
         if key == "core.hookspath":
             return value in (f".git/{OWN_FOLDER}", self.own_folder, self.user_folder) or self._is_of_other_home(value)
         if key == WORKTREE_INCLUDE_KEY and value not in self.folder_configs() and value.endswith(f"/{_FOLDER_CONFIG}"):
-            return self._is_of_other_home(os.path.dirname(value))
+            # Git skips an include that is absent, whereas an absent hook folder means no hooks.
+            return self._is_of_other_home(os.path.dirname(value), may_be_absent=True)
         if key in (INCLUDE_KEY, WORKTREE_INCLUDE_KEY):
             earlier = f"{OWN_FOLDER}/worktrees.config"
             return value in (INCLUDE_NOW, *INCLUDES_LATER, *INCLUDES_ONCE_PULLED, *self.folder_configs(), earlier)
@@ -142,15 +143,17 @@ class HookSites:
             return shlex.quote(self.launcher)
         return f"{shlex.quote(sys.executable)} -P -m gatepost"
 
-    def _is_of_other_home(self, folder: str) -> bool:
-        """Whether it is `user_folder` as a run with another HOME or XDG_STATE_HOME wrote it, or is absent here."""
+    def _is_of_other_home(self, folder: str, *, may_be_absent: bool = False) -> bool:
+        """Whether it is `user_folder` as a run with another HOME or XDG_STATE_HOME wrote it."""
         if not (os.path.isabs(folder) and folder.endswith(f"/gatepost/{OWN_FOLDER}")):
             return False
         config = os.path.join(folder, _FOLDER_CONFIG)
         try:
             if quoted(config) not in (read_bytes(os.path.join(self.own_folder, "hooks.config")) or b""):
                 return False
-            names = os.listdir(folder) if os.path.lexists(folder) else []
+            if not os.path.lexists(folder):
+                return may_be_absent
+            names = {*os.listdir(folder), *EVENTS}
             return all(
                 read_bytes(os.path.join(folder, name))
                 == (hooks_path_config(folder) if name == _FOLDER_CONFIG else shipped("git-hook-moved"))
