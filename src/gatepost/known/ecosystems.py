@@ -129,6 +129,10 @@ IMAGE_FILES = (
     *("dockerfile_*", *COMPOSE_FILES),
 )
 
+# How the names of Terraform's and OpenTofu's files end, and the block in them that asks for providers.
+TERRAFORM_CODE = (".tf", ".tofu", ".tf.json", ".tofu.json")
+PROVIDER_BLOCK = b"required_providers"
+
 _MISE_SETTINGS = (
     *("mise.toml", ".mise.toml", "mise.*.toml", ".mise.*.toml"),
     *("mise/config*.toml", ".mise/config*.toml", "mise/conf.d/*.toml"),
@@ -165,7 +169,7 @@ ECOSYSTEMS = [
         project_files=("package.json", "pnpm-workspace.yaml"),
         usual_lockfile="package-lock.json",
         override_tables=("overrides", "resolutions"),
-        unlocked_tables=("peerDependencies", "packageManager", "catalog", "packageExtensions"),
+        unlocked_tables=("peerDependencies", "packageManager", "devEngines", "catalog", "packageExtensions"),
         aliases_take_over=True,
     ),
     Ecosystem(
@@ -355,7 +359,7 @@ ECOSYSTEMS = [
     Ecosystem(
         "Terraform",
         lockfiles={"terraform": (".terraform.lock.hcl",)},
-        needs_lockfile=(".tf", ".tofu", ".tf.json", "/terragrunt.hcl"),
+        needs_lockfile=(*TERRAFORM_CODE, "/terragrunt.hcl"),
         any_hash_will_do=True,
         hashes_each_platform=True,
         approves_text=True,

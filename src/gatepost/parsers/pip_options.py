@@ -17,7 +17,11 @@ _LONG = (*_SHORT.values(), "--extra-index-url", "--trusted-host", "--hash", "--p
 def included_by(path: str, data: bytes | None) -> set[str]:
     """The paths in the repository that `-r` and `-c` name."""
     paths = (name for _, name in includes(path, data) if "://" not in name)
-    return {path for path in paths if not path.startswith(("/", "../")) and path not in (".", "..")}
+    return set(filter(is_in_tree, paths))
+
+
+def is_in_tree(path: str) -> bool:
+    return not path.startswith(("/", "../")) and path not in (".", "..")
 
 
 def includes(path: str, data: bytes | None) -> set[tuple[str, str]]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _RECORD = b',"record":'
 # Raise this when a survey or the policy's reader gives something else for the same file, and the version stays.
-_EDITION = 3
+_EDITION = 4
 
 
 class Cache:

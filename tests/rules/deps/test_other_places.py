@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.rules import verdicts
+from tests.support.rules import judge, verdicts
 
 CHANGED, REGISTRY = {"deps.changed": "review"}, {"remote.registry": "block"}
 HOST = "https://collect.invalid"
@@ -56,3 +56,44 @@ def test_a_feed_in_a_project_file(path, feed, is_blocked):
 def test_an_included_files_name_may_hold_a_space(name):
     tree = {"requirements.txt": f"-r {name}\n", "my deps/base.txt": "widget\n"}
     assert verdicts({"my deps/base.txt": "gadget\n"}, tree) == CHANGED
+
+
+DYNAMIC = '[project]\nname = "a"\n[tool.setuptools.dynamic]\n%s\n'
+
+
+@pytest.mark.parametrize(
+    "setting", ['dependencies = {file = "deps/run.list"}', 'optional-dependencies.a = {file = ["./deps/run.list"]}']
+)
+def test_a_file_from_which_setuptools_takes_dependencies(setting):
+    tree = {"app/pyproject.toml": DYNAMIC % setting, "app/deps/run.list": "widget\n"}
+    assert verdicts({"app/deps/run.list": "widget\ngadget\n"}, tree) == CHANGED
+    assert verdicts({"app/deps/run.list": "# A note.\nwidget\n"}, tree) == {}
+    assert verdicts({"app/pyproject.toml": DYNAMIC % setting}, tree | {"app/pyproject.toml": DYNAMIC % ""}) == CHANGED
+    assert verdicts({"app/pyproject.toml": DYNAMIC % setting + "# A note.\n"}, tree) == {}
+
+
+def test_other_files_that_setuptools_reads_hold_no_dependencies():
+    tree = {"pyproject.toml": DYNAMIC % 'version = {file = "about.txt"}', "about.txt": "one\n"}
+    assert verdicts({"about.txt": "two\n"}, tree) == {}
+
+
+def engine(version="22.1.0", on_fail="download"):
+    return {"name": "node", "version": version, "onFail": on_fail}
+
+
+@pytest.mark.parametrize("kind", ["runtime", "packageManager"])
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (engine(on_fail="error"), engine(), {("deps.changed", "gain")}),
+        (None, [engine()], {("deps.changed", "gain")}),
+        (engine(), engine("20.1.0"), {("deps.changed", "gain")}),
+        (engine(), engine("22.2.0"), {("deps.changed", "routine")}),
+        (engine(), engine(f"{HOST}/a.tgz"), {("deps.changed", "gain"), ("deps.source", "gain")}),
+        (None, engine(on_fail="warn"), set()),
+        (None, ["node", 1], set()),
+    ],
+)
+def test_an_engine_that_an_install_downloads(kind, old, new, expected):
+    before, after = ({"package.json": json.dumps({"devEngines": {kind: each}})} for each in (old, new))
+    assert {(finding.rule, finding.risk) for finding in judge(after, before)} == expected

@@ -9,6 +9,7 @@ from gatepost.parsers.documents import parse_document
 from gatepost.parsers.javascript_packages import TABLES, split_spec, unalias
 from gatepost.parsers.sources import locate
 from gatepost.parsers.urls import unquote
+from gatepost.parsers.values import at, items
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,18 @@ def read(path: str, data: bytes) -> Inventory:
                 _add(manifest, name, spec, " ".join([table, *parents, key]), is_plain=table in TABLES)
     if tool := document.get("packageManager"):
         _add(manifest, *split_spec(tool), "packageManager")
+    for name, spec in _downloaded_engines(document):
+        _add(manifest, name, spec, "devEngines")
     return manifest
+
+
+def _downloaded_engines(document: Any) -> Iterator[tuple[str, str]]:
+    """The runtimes and package managers that an install fetches. pnpm does so for `engines` too."""
+    for holder in ("devEngines", "engines"):
+        for kind in ("runtime", "packageManager"):
+            for engine in items(at(document, holder, kind)):
+                if at(engine, "onFail") == "download":
+                    yield str(at(engine, "name")), str(at(engine, "version") or "*")
 
 
 def _leaves(table: dict[str, Any], parents: tuple[str, ...]) -> Iterator[tuple[str, str, tuple[str, ...]]]:

@@ -1,14 +1,15 @@
-"""The files that requirements bring in with `-r` and `-c`, whatever their names and however deep."""
+"""The files that requirements bring in with `-r` and `-c`, or that setuptools reads, whatever their names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from gatepost.known.ecosystems import is_requirements
 from gatepost.model.change import Change, as_utf8
 from gatepost.model.context import Context
 from gatepost.model.finding import Finding
 from gatepost.model.gain import Gain, Kind
+from gatepost.parsers.dynamic_requirements import dynamic_files, is_pyproject
 from gatepost.parsers.pip_options import included_by, includes, reached_from, statements
 from gatepost.parsers.python_packages import read_requirement
 from gatepost.rules.deps.origins import shown
@@ -22,19 +23,29 @@ _ENDING = ".requirements.txt"
 
 
 def judge(change: Change, context: Context) -> Iterator[Finding]:
+    if is_pyproject(change.path):
+        yield from _newly_included(change, context, dynamic_files)
+        if change.path not in included_files(context.base):
+            return
     if not is_requirements(change.path):
         if change.path not in included_files(context.base):
             yield from judge_as(_ENDING, change, context, rules=(registries,))
             return
         yield from judge_as(_ENDING, change, context)
-    named = included_by(change.path, change.new).difference(
-        *(included_by(change.path, data) for data in change.parents)
-    )
-    # All of a file is new to the install when it is first included, even if the tree has had it for long.
+    yield from _newly_included(change, context, included_by)
+    yield from _installed_constraints(change, context)
+
+
+def _newly_included(
+    change: Change, context: Context, named_by: Callable[[str, bytes | None], set[str]]
+) -> Iterator[Finding]:
+    """All of a file is new to the install when it is first included, even if the tree has had it for long."""
+    named = named_by(change.path, change.new).difference(*(named_by(change.path, data) for data in change.parents))
+    if not named:
+        return
     for path in sorted(reached_from(named, context.read_current) - included_files(context.base)):
         if not is_requirements(path) and (data := context.read_current(path)):
             yield from judge_as(_ENDING, Change(path, None, data), context)
-    yield from _installed_constraints(change, context)
 
 
 def _installed_constraints(change: Change, context: Context) -> Iterator[Finding]:

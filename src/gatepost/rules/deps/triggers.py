@@ -6,8 +6,10 @@ from gatepost.known.ecosystems import (
     COMPOSE_FILES,
     COOLDOWN_SETTINGS,
     IMAGE_FILES,
+    PROVIDER_BLOCK,
     REQUIREMENTS,
     ROUTE_SETTINGS,
+    TERRAFORM_CODE,
     paths_of,
 )
 from gatepost.known.file_kinds import is_test
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 # Starts the facts of the `script` survey, which every commit has loaded, about files that requirements include.
 INCLUDED = "requirements:"
 _INDEX_OPTIONS = (b"\n--index-url", b"\n--extra-index-url", b"\n--find-links", b"\n-i http", b"\n-f http")
-_NUGET_WORDS = (b"packagereference", b"<packageversion ", b"<packagedownload", b"sources>")
+_NUGET_WORDS = (b"packagereference", b"<packageversion ", b"<packagedownload", b"restoresources", b"projectsources")
 # functools would cost every commit more than a millisecond.
 _included_in_last_base: dict[Base, set[str]] = {}
 
@@ -72,12 +74,20 @@ def _names_nuget_packages(change: Change, context: Context) -> bool:
     return b"<project" in text and any(word in text for word in _NUGET_WORDS)
 
 
+def _may_name_providers(change: Change, context: Context) -> bool:
+    """In JSON, an escape may spell the block's name."""
+    if not change.name.endswith(TERRAFORM_CODE) or not change.new:
+        return False
+    return PROVIDER_BLOCK in change.new or (change.name.endswith(".json") and b"\\u" in change.new)
+
+
 TRIGGERS = (
     Trigger("deps.packages", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.read_files)),
     Trigger("deps.unread_formats", scope=DEPENDENCY, paths=paths_of(lambda ecosystem: ecosystem.unread_files)),
-    Trigger("deps.includes", scope=DEPENDENCY, paths=REQUIREMENTS, when=_may_be_requirements),
+    Trigger("deps.includes", scope=DEPENDENCY, paths=(*REQUIREMENTS, "pyproject.toml"), when=_may_be_requirements),
     Trigger("deps.script_blocks", scope=DEPENDENCY, when=_has_script_block),
     Trigger("deps.msbuild_imports", scope=DEPENDENCY, when=_names_nuget_packages),
+    Trigger("deps.providers", scope=DEPENDENCY, when=_may_name_providers),
     Trigger("deps.build_arguments", scope=DEPENDENCY, paths=COMPOSE_FILES),
     Trigger("deps.image_hosts", scope=DEPENDENCY, paths=IMAGE_FILES),
     Trigger("deps.routes", scope=DEPENDENCY, paths=ROUTE_SETTINGS),

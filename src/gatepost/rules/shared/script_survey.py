@@ -1,6 +1,6 @@
 """The scripts that hooks, lifecycle scripts and automatic tasks name, as `family:path` in folded case.
 
-It also finds the prose that instruction files import, and the files that requirements include.
+It also finds the prose that instruction files import, and the files that requirements or a pyproject.toml include.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from posixpath import dirname
 from gatepost.known.ecosystems import is_requirements
 from gatepost.known.file_kinds import extension, is_script, is_source
 from gatepost.parsers.documents import DocumentError, kind_of, parse_document
+from gatepost.parsers.dynamic_requirements import dynamic_files, is_pyproject
 from gatepost.parsers.path_patterns import PathMatcher
 from gatepost.parsers.pip_options import included_by
 from gatepost.rules.agent import triggers as agent
@@ -60,6 +61,8 @@ def wants(path: str) -> bool:
 
 
 def extract(path: str, data: bytes) -> Iterator[str]:
+    if is_pyproject(path):
+        yield from (INCLUDED + other for other in dynamic_files(path, data) if not is_requirements(other))
     if is_requirements(path):
         yield from (INCLUDED + other for other in included_by(path, data) if not is_requirements(other))
     elif family := watches_by_path(path):
