@@ -7,8 +7,12 @@ import re
 from gatepost.parsers.shell.syntax import MAX_DEPTH, ShellError
 
 _PIECE = r"""(?sx)
-    (?<![^\s;(|&])\#[^\n]* | '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | \\. | \$?\( | \{\$\w+\}
+    (?<![^\s;(|&])\#[^\n]* | '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | \\. | \$?\( | \{\$\w+\} | \$\w+
     | [>&]\| | >& | &> | && | \|\| | .
+"""
+# Outside quotes and comments, bash would read each of these another way.
+_READ_OTHERWISE = r"""(?x)
+    \$\w+\[ | \)\[ | \$[$'] | \[\[ | << | [<>]\? | [^\s&<>]&[^\s&<>;|)] | \{[^}]*[\s;|&] | \\\n\s*\#
 """
 _PLAIN_SUBSTITUTION = r"\$\([\w ./=-]*\)"
 _NOT_READ = "a form of fish that cannot be followed"
@@ -16,17 +20,40 @@ _SEPARATORS = (";", "\n", "|", "&&", "||", "&")
 # For a block's first word: what follows its first statement, and what `end` stands for.
 _BLOCKS = {"if": ("then", "fi"), "while": ("do", "done"), "for": ("do", "done")}
 _JOINTS = {"and": "&&", "or": "||"}
-_SCOPES = ("-l", "-g", "-f", "--local", "--global", "--function")
-_EXPORTS = ("-x", "-lx", "-xl", "-gx", "-xg", "-fx", "--export")
+_OTHER_KEYWORDS = ("end", "switch", "function", "alias")
+_SET_OPTIONS = {
+    "--local": "l",
+    "--global": "g",
+    "--function": "f",
+    "--export": "x",
+    "--append": "a",
+    "--prepend": "p",
+    "--erase": "e",
+    "--query": "q",
+}
+# A variable that no script sets, and so a value that only a run would tell.
+_UNKNOWN = '"$fish_list"'
 
 
 def as_bash(text: str, line: int) -> str:
+    pieces = re.findall(_PIECE, text)
+    if re.search(_READ_OTHERWISE, "".join(map(_outline, pieces))):
+        raise ShellError(_NOT_READ, line)
     # The `)` ends the whole text as it ends a substitution.
-    pieces = [")", *re.findall(_PIECE, text)[::-1]]
+    pieces = [")", *pieces[::-1]]
     bash = _statements(pieces, line, 0)
     if pieces:
         raise ShellError("a parenthesis out of place", line)
     return bash
+
+
+def _outline(piece: str) -> str:
+    """A string or a comment without its text."""
+    if piece[0] in "'\"":
+        return "''"
+    if piece[0] == "\\" and piece != "\\\n":
+        return "''"
+    return "#" if piece[0] == "#" else piece
 
 
 def _statements(pieces: list[str], line: int, depth: int) -> str:
@@ -58,10 +85,12 @@ def _spelled_for_bash(piece: str, line: int) -> str:
         return "'" + re.sub(r"\\(['\\])", r"\1", piece[1:-1]).replace("'", "'\\''") + "'"
     # Bash would read these another way.
     has_code = piece[0] == '"' and ("`" in piece or "$(" in re.sub(_PLAIN_SUBSTITUTION, "", piece))
-    if has_code or piece in (">|", "&|") or (piece[0] == "#" and len(piece) > 1):
+    picks_item = piece[0] == '"' and re.search(r"\$\w+\[|\$\$", piece)
+    if has_code or picks_item or piece in (">|", "&|") or (piece[0] == "#" and len(piece) > 1):
         raise ShellError(_NOT_READ, line)
-    if piece.startswith("{$"):
-        return "${" + piece[2:]
+    if piece.startswith(("{$", "$")) and len(piece) > 1:
+        # fish splits no value into words.
+        return f'"${piece.strip("{$}")}"'
     if piece[0] == "\\" and piece[1:].isalnum():
         if piece[1] not in "nt":
             raise ShellError(_NOT_READ, line)
@@ -83,7 +112,7 @@ class _Script:
                 self.parts[-1] = f" {_JOINTS[words[0]]} "
             words = words[1:]
         if words := self._without_keywords(words):
-            self.parts += [" ".join(_assignment(words) or words), separator]
+            self.parts += [" ".join(self._assignment(words) or words), separator]
         elif separator != "\n":
             raise ShellError(_NOT_READ, self._line)
         if self._opener and separator == "\n":
@@ -103,25 +132,34 @@ class _Script:
             self.parts.append({"not": "! ", "begin": "{ "}.get(first, f"{first} "))
         if words[:1] == ["end"] and self._ends:
             return [self._ends.pop(), *words[1:]]
-        if words[:1] in (["end"], ["switch"], ["function"]):
+        if words and words[0] in _OTHER_KEYWORDS:
             raise ShellError(_NOT_READ, self._line)
         return words
 
-
-def _assignment(words: list[str]) -> list[str] | None:
-    """`set -x NAME value`, and `set -e NAME`."""
-    if words[0] != "set":
-        return None
-    start = next((at for at, word in enumerate(words) if at and not word.startswith("-")), len(words))
-    options, (name, *values) = [word for word in words[1:start] if word not in _SCOPES], words[start:] or [""]
-    if options in (["-e"], ["--erase"]):
-        return ["unset", name, *values]
-    if not name:
-        # It lists the variables.
-        return ["set"]
-    if not name.isidentifier() or not all(word in _EXPORTS for word in options):
-        return None
-    # A variable that is exported already stays so, and those have upper-case names.
-    export = "export" if options or name.isupper() else ""
-    # To fish `$name` is all of a list, and to bash only its first value.
-    return ["{", f"{name}=({' '.join(values)});", export, f'{name}="${{{name}[*]}}";', "}"]
+    def _assignment(self, words: list[str]) -> list[str] | None:
+        """`set -x NAME value`, and `set -e NAME`."""
+        if words[0] != "set":
+            return None
+        start = next((at for at, word in enumerate(words) if at and not word.startswith("-")), len(words))
+        letters = {letter for word in words[1:start] for letter in _SET_OPTIONS.get(word, word[1:])}
+        name, *values = words[start:] or [""]
+        if not name or "q" in letters:
+            # Without a name it lists the variables.
+            return [":", *words[start:]] if name else ["set"]
+        if not name.isidentifier() or not letters <= set(_SET_OPTIONS.values()):
+            raise ShellError(_NOT_READ, self._line)
+        if "e" in letters:
+            return ["unset", name, *values]
+        # A variable that is exported already stays so, and those have upper-case names.
+        export = "export" if "x" in letters or name.isupper() else ""
+        is_list = len(values) != 1 or letters & {"a", "p"} or set(values[0]) & set("*{")
+        if is_list and any(value.lstrip("'\"\\").startswith("-") for value in values):
+            # After an option that takes a value, the rest of a list would be options.
+            raise ShellError(_NOT_READ, self._line)
+        if name == "PATH":
+            values = [":".join(values)]
+        # A block's own variable gives way to the outer one at the block's end.
+        elif is_list or ("l" in letters and self._ends):
+            # The values stay in it, for what they run and where they come from.
+            values = [":".join([_UNKNOWN, *values])]
+        return [export, f"{name}={values[0]}"]

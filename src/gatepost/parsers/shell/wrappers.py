@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "rbash"})
 SEARCHES = ("find", "fd", "fdfind")
+# fish runs the text of each of these, however many there are.
+_FISH_CODE = "-c --command -C --init-command"
 STANDARD_INPUT = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 # Options with a value that may stand between a package manager and its subcommand.
 _BEFORE_SUBCOMMAND = "--directory --project -C --dir --filter -F --prefix --cwd"
@@ -296,7 +298,9 @@ def _shell(command: Command) -> list[Inner]:
     operands = options.operands[1:] if options.operands[:1] == ["-"] and len(options.operands) > 1 else options.operands
     if options.has("--version --help") and not operands:
         return []
-    if options.has("-c --command"):
+    if command.name == "fish" and (texts := Options(words, _FISH_CODE).values(_FISH_CODE))[1:]:
+        command.code, arguments = make_word("\n".join(texts), (each for text in texts for each in text.sources)), []
+    elif options.has("-c --command"):
         command.code, arguments = (*operands, *options.values("--command"), Word(""))[0], operands[2:]
     elif options.has("-n") and "+n" not in command.arguments:
         return []
