@@ -20,8 +20,8 @@ _MAX_WALKED = 20_000
 _OTHERS_CODE = (".git", "node_modules", ".venv", "venv", "site-packages", "__pycache__", ".tox")
 _NODE_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies")
 _PYTHON_FILES = ("pyproject.toml", "uv.lock", "poetry.lock", "pdm.lock", "requirements.txt", "requirements-dev.txt")
-
 _TASK_FILES = ("package.json", "Makefile", "justfile", "Justfile", "Taskfile.yml", "mise.toml")
+_COMMENT_OR_SOURCE = ("#", "://", "index", "find-links", "find_links", " -i ", " -f ")
 
 
 class DiskLookups:
@@ -132,7 +132,10 @@ class DiskLookups:
     def is_plain_file(self, path: str) -> bool:
         return os.path.isfile(path) and not os.path.islink(path)
 
-    def are_in_conflict(self, folder: str, files: Sequence[str]) -> bool:
+    def are_untouched_conflicts(self, folder: str, files: Sequence[str]) -> bool:
+        """AUTO_MERGE has each file as the merge left it, so any difference is someone's work on the conflict."""
+        if _git(folder, "--no-optional-locks", "diff-index", "--patch", "AUTO_MERGE", "--", *files) != "":
+            return False
         listed = _git(folder, "ls-files", "-z", "--unmerged", "--", *files) or ""
         return set(files) <= {entry.partition("\t")[2] for entry in listed.split("\0") if entry}
 
@@ -233,7 +236,7 @@ def _is_run_with(folder: str, name: str) -> bool:
     for file in present:
         for line in (_git(folder, "cat-file", "blob", f"HEAD:./{file}") or "").splitlines():
             words = line.partition("uv run ")[2].replace('"', " ").split()
-            is_plain = "#" not in line and "--index" not in line and "://" not in line
+            is_plain = not any(sign in line.lower() for sign in _COMMENT_OR_SOURCE)
             # What follows the options belongs to the program that is run.
             while is_plain and words[:1] == ["--with"] and words[1:]:
                 if words[1] == name:

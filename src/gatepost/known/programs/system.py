@@ -89,11 +89,6 @@ ENTRIES = [
     Entry("at batch systemd-run update-rc.d chkconfig schtasks", does=[Does(effects.RUNS_LATER)]),
     Entry("7z 7za rar unrar", passwords={"-p": JOINED}),
     Entry("keytool", passwords={"-storepass": SPACED, "-keypass": SPACED}),
-    Entry(
-        "ssh-keygen",
-        everyday_with="-lf",
-        does=[Does(effects.DESTROYS_DATA, "-R")],
-        passwords={"-N": SPACED, "-P": SPACED},
-    ),
+    Entry("ssh-keygen", does=[Does(effects.DESTROYS_DATA, "-R")], passwords={"-N": SPACED, "-P": SPACED}),
     Entry("basenc uudecode", decodes=True),
 ]

@@ -21,6 +21,7 @@ from gatepost.model.command import (
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.outputs import find_roots, found_by
 from gatepost.parsers.shell.wrappers import SHELLS, program_of
+from gatepost.rules.shell.everyday import fingerprinted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def _other_uses(command: Command, entry: Entry) -> Iterator[Use]:
         )
     elif program == "dd":
         yield from ((READ if w[0] == "i" else WRITE, w[3:], False) for w in arguments if w.startswith(("if=", "of=")))
-    elif program == "ssh-keygen" and (keys := _fingerprinted(arguments)):
+    elif program == "ssh-keygen" and (keys := fingerprinted(arguments)):
         yield from ((LIST, word, False) for word in keys)
     elif entry.files is None:
         yield from _guessed(program, entry, arguments)
@@ -98,13 +99,6 @@ def _other_uses(command: Command, entry: Entry) -> Iterator[Use]:
         yield from _tar(entry.files, arguments)
     else:
         yield from _listed(command, entry.family, entry.files)
-
-
-def _fingerprinted(arguments: list[Word]) -> list[Word]:
-    """The files of which `ssh-keygen -l` shows only a hash."""
-    options = Options(arguments, "-f -E")
-    is_plain = not options.operands and all(name in ("-l", "-f", "-E", "-v") for name, _ in options.given)
-    return options.values("-f") if is_plain and options.has("-l") else []
 
 
 def _listed(command: Command, family: str, files: Files) -> Iterator[Use]:

@@ -6,6 +6,7 @@ from gatepost.known.programs import effects
 from gatepost.known.programs.entry import FORGE, fits, starts_with
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import SOME_NAME, Command, Word
+from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.rules.shell.patterns import subcommand_words
 
@@ -30,6 +31,8 @@ def is_everyday(command: Command) -> bool:
 
         if only_queries(command):
             return True
+    if program == "ssh-keygen" and fingerprinted(arguments):
+        return True
     if any(word in entry.everyday_with.split() for word in arguments):
         return True
     if entry.prints_setup and starts_with(subcommand_words(command), entry.prints_setup):
@@ -38,6 +41,13 @@ def is_everyday(command: Command) -> bool:
         return False
     words = entry.without_aliases(subcommand_words(command))
     return bool(starts_with(words, entry.everyday))
+
+
+def fingerprinted(arguments: list[Word]) -> list[Word]:
+    """The files of which `ssh-keygen -l` shows only a hash."""
+    options = Options(arguments, "-f -E")
+    is_plain = not options.operands and all(name in ("-l", "-f", "-E", "-v") for name, _ in options.given)
+    return options.values("-f") if is_plain and options.has("-l") else []
 
 
 def asks_for_help(command: Command) -> bool:
@@ -51,7 +61,8 @@ def asks_for_help(command: Command) -> bool:
     if entry.tasks or not words or not all(word[:1].isalpha() and word.replace("-", "").isalnum() for word in words):
         return False
     if entry.family == FORGE:
-        return len(words) == 2
+        # An alias or an extension is run with whatever follows its name.
+        return len(words) == 2 and any(fits(each.partition("/")[0], words[0]) for each in entry.everyday.split())
     patterns = (pattern.split() for does in entry.does for pattern in does.patterns)
     subcommands = ([word for word in pattern if word[0] != "-"] for pattern in patterns)
     return any(len(each) == len(words) and "*" not in each and all(map(fits, each, words)) for each in subcommands)

@@ -54,7 +54,7 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
             from gatepost.rules.shell.network import check_address
 
             yield from check_address(address, place)
-    path = "/" + call.verb.lower().partition("?")[0].strip("/") + "/"
+    path = "/" + call.verb.lower().partition("#")[0].partition("?")[0].strip("/") + "/"
     if kind := _graphql_effect(call) if path.endswith("/graphql/") else _rest_effect(call, path):
         yield Objection(kind)
 
@@ -76,6 +76,14 @@ def _rest_effect(call: ForgeCall, path: str) -> Kind | None:
     if call.method == "DELETE":
         return kinds.DELETES_ON_FORGE
     is_talk = any(part + "/" in path for part in _TALK) or path.rstrip("/0123456789").endswith(("/issues", "/pulls"))
-    # As `gh run rerun` and `gh pr update-branch` do.
-    is_everyday = path == "/markdown/" or path.endswith(("/rerun/", "/rerun-failed-jobs/", "/update-branch/"))
-    return None if is_talk or is_everyday else kinds.CHANGES_FORGE_BY_API
+    return None if is_talk or _is_everyday_call(path) else kinds.CHANGES_FORGE_BY_API
+
+
+def _is_everyday_call(path: str) -> bool:
+    """As `gh run rerun` and `gh pr update-branch` make."""
+    match path.strip("/").split("/"):
+        case ["repos", _, _, "actions", "runs" | "jobs", _, "rerun" | "rerun-failed-jobs"]:
+            return True
+        case ["repos", _, _, "pulls", _, "update-branch"] | ["markdown"]:
+            return True
+    return False

@@ -115,7 +115,7 @@ def _is_forging_refspec(subcommand: str, remote: str, refspec: str) -> bool:
     honest = f"remotes/{remote}/{source.removeprefix('refs/heads/')}"
     # A pull request's head is commonly kept as origin/pr/N or origin/pr-N.
     is_numbered = target.startswith(f"remotes/{remote}/pr/") or target.removeprefix(f"remotes/{remote}/pr-").isdigit()
-    is_pull_request = subcommand == "fetch" and remote.isalnum() and (is_numbered)
+    is_pull_request = subcommand == "fetch" and remote.isalnum() and is_numbered
     return target.startswith(("remotes/", "*")) and target != honest and not is_pull_request
 
 

@@ -59,7 +59,7 @@ def _restores_without_loss(call: GitCall, earlier: Sequence[Command], lookups: L
     if not all(_keeps_state(each, _ONLY_LOOK) or _is_build(each) for each in earlier):
         return False
     if call.subcommand == "checkout" and [name for name, _ in call.options.given] in (["--ours"], ["--theirs"]):
-        return bool(call.options.operands) and lookups.are_in_conflict(folder, call.options.operands)
+        return bool(call.options.operands) and lookups.are_untouched_conflicts(folder, call.options.operands)
     if files := _files_from_revision(call):
         return _replaces_nothing(files, folder, earlier, lookups)
     paths = _restored_paths(call)
@@ -229,7 +229,8 @@ def _is_lease_on_topic(call: GitCall, folder: str, earlier: Sequence[Command], l
     if call.subcommand != "push" or "--force-with-lease" not in names or not set(names) <= set(_LEASING):
         return False
     remote, *refspecs = [str(word) for word in call.options.operands] or [""]
-    if any(refspec.startswith(("+", ":")) or "*" in refspec for refspec in refspecs):
+    # Only a remote's name leads to its default branch.
+    if ":" in remote or any(refspec.startswith(("+", ":")) or "*" in refspec for refspec in refspecs):
         return False
     names_branches = refspecs and not {"HEAD", "@"}.intersection(refspecs)
     if not names_branches and not all(_keeps_state(each, _STAY_ON_BRANCH) for each in earlier):

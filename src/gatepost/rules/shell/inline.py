@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from gatepost.known.programs.files import REWRITE_OPTIONS
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import READ, UNKNOWN, WRITE, Command, is_known, make_access
 from gatepost.model.finding import BLOCK
@@ -14,7 +13,7 @@ from gatepost.rules.shell import kinds
 from gatepost.rules.shell import texts as book
 from gatepost.rules.shell.environment import check_names
 from gatepost.rules.shell.kinds import Objection
-from gatepost.rules.shell.network import check_address, is_plain_address
+from gatepost.rules.shell.network import check_address
 from gatepost.rules.shell.paths import judge_access
 from gatepost.rules.shell.place import Place
 
@@ -57,10 +56,12 @@ _PROCESS_WORDS = (
 _NETWORK_WORDS = "urlopen urlretrieve urllib requests httpx fetch http https HTTP LWP file_get_contents"
 _SOCKET_WORDS = "WebSocket EventSource net tls http2 dgram dns"
 _DECODING_WORDS = "b64decode atob fromhex base64_decode decode64 base64"
-_SENDING_WORDS = "POST PUT PATCH DELETE post put patch delete headers auth cookies argv stdin fs"
+# Any other option of the interpreter may load code.
+_LOAD_NOTHING = ("-", "-c", "-e", "-p", "-pe", "-u", "--eval", "--print")
 # Beside a network's and a process's own words, how code may come to connect. Node has some modules at hand unasked.
 _WAYS_OUT = f"""import require process eval compile Function constructor global globalThis this module modules getattr
-    globals vars Bun Deno vm cluster worker_threads os {_SOCKET_WORDS}"""
+    globals vars Bun Deno vm cluster worker_threads os self window navigator Worker XMLHttpRequest inspector repl
+    meta_path path_hooks path_importer_cache breakpoint {_SOCKET_WORDS}"""
 _OTHER_POWERS = f"""eval compile Function getattr setattr globals locals vars breakpoint input os modules process
     require socket environ ENV ENVIRON getenv Deno Bun global globalThis constructor attrgetter methodcaller
     {_SOCKET_WORDS}"""
@@ -75,10 +76,11 @@ class _Code:
         if self.is_awk:
             self.strings += [word.partition("=")[2] for word in Options(command.arguments, "-v -F").values("-v")]
         # A link's own words name nothing in the code.
-        self.without_links = re.sub(_LINK, "", text)
+        self.without_links = re.sub(_STRING, lambda string: re.sub(_LINK, "", string[0]), text)
         self.names = _names_in(self.without_links)
         self.is_javascript = command.name.startswith(("node", "tsx", "bun"))
         self.is_python = command.name.startswith(("python", "pypy"))
+        self.options = [word for word in command.arguments if word.startswith("-")]
         self._outside_strings = _names_in(re.sub(_STRING, "", text))
 
     def calls(self, words: str) -> bool:
@@ -89,23 +91,20 @@ class _Code:
         return not self.names.isdisjoint(words.split())
 
 
-def _cannot_connect(code: _Code) -> bool:
-    """All that it loads is named, and none of that opens a connection."""
-    if not (code.is_javascript or code.is_python) or UNKNOWN in code.text:
+def _is_self_contained(code: _Code) -> bool:
+    """All that it loads is named, and none of that opens a connection or starts a process."""
+    if not (code.is_javascript or code.is_python) or not set(code.options) <= set(_LOAD_NOTHING):
         return False
-    rest = re.sub(_OFFLINE_JAVASCRIPT if code.is_javascript else _OFFLINE_PYTHON, "", code.without_links)
-    names = _names_in(rest)
-    return names.isdisjoint(f"{_NETWORK_WORDS} {_PROCESS_WORDS} {_WAYS_OUT}".split()) and "__" not in rest
-
-
-def _has_nothing_to_send(code: _Code, command: Command) -> bool:
-    """It names no way to connect and reads nothing of this machine, though a module that it loads may fetch a link."""
-    if not (code.is_javascript or code.is_python) or not all(map(is_known, [code.text, *command.words])):
+    # A name may be spelled with escapes or with other letters, or be put together.
+    bare = re.sub(_STRING, "", code.text)
+    if not bare.isascii() or "\\u" in bare or "](" in bare:
         return False
-    if command.stdin not in (None, code.text) or any(each.operator == "<" for each in command.redirects):
-        return False
-    powers = f"{_FILE_WORDS} {_WRITE_WORDS} {_PROCESS_WORDS} {_NETWORK_WORDS} {_OTHER_POWERS} {_SENDING_WORDS}"
-    return (code.names - {"require"}).isdisjoint(powers.split())
+    offline = _OFFLINE_JAVASCRIPT if code.is_javascript else _OFFLINE_PYTHON
+    rest = re.sub(offline, "", code.without_links)
+    # With no module for processes, `.exec` is a regular expression's.
+    names = _names_in(rest.replace(".exec(", "(") if code.is_javascript else rest)
+    is_private = any(name.startswith("_") and name != "_" for name in names)
+    return not is_private and names.isdisjoint(f"{_NETWORK_WORDS} {_PROCESS_WORDS} {_WAYS_OUT}".split())
 
 
 def _names_in(text: str) -> set[str]:
@@ -123,7 +122,7 @@ def check(
             accesses = [make_access(kind, path, command.folder) for kind, path in used]
             return [objection for access in accesses for objection in judge_access(access, place)]
     code = _Code(command, text)
-    found = [*_check_calls(code, fed), *_check_strings(code, command, place), *_check_shell(code, screen)]
+    found = [*_check_calls(code, fed), *_check_strings(code, place), *_check_shell(code, screen)]
     for call in re.finditer(_PLAIN_READ, text):
         found += judge_access(make_access(READ, call["path"], command.folder), place)
     if blocks := [objection for objection in found if objection.rule.verdict == BLOCK]:
@@ -135,25 +134,15 @@ def check(
     if not found:
         # A plain read of a file that passes is no power.
         text = re.sub(_PLAIN_READ, "", text)
-    if re.fullmatch(_PRINTS_VERSION, text) or (
-        not _has_powers(re.sub(_LINK, "", text)) and _only_computes(command.name, text)
-    ):
+    if re.fullmatch(_PRINTS_VERSION, text) or (not _has_powers(text) and _only_computes(command.name, text)):
         return []
     return [Objection(kinds.INLINE_CODE)]
 
 
-def _only_matches(code: _Code) -> bool:
-    """In JavaScript that loads no module for processes, `exec` is a regular expression's."""
-    names = _names_in(re.sub(_OFFLINE_JAVASCRIPT, "", code.without_links))
-    return code.is_javascript and names.isdisjoint(f"{_WAYS_OUT} child_process".split())
-
-
 def only_quotes_unknown(command: Command, text: str) -> bool:
     """What only a run would tell stands inside strings, in code that runs no string."""
-    code = _Code(command, text)
     is_quoted = is_known(re.sub(_STRING, "", text)) and not is_known(text) and "`" not in text
-    runs_text = code.mentions(f"{_PROCESS_WORDS} {_NETWORK_WORDS} eval Function compile vm")
-    return (code.is_javascript or code.is_python) and is_quoted and not runs_text
+    return is_quoted and _is_self_contained(_Code(command, text))
 
 
 def _check_calls(code: _Code, fed: Kind | None) -> Iterator[Objection]:
@@ -163,7 +152,7 @@ def _check_calls(code: _Code, fed: Kind | None) -> Iterator[Objection]:
         yield Objection(kinds.CODE_WITH_UNKNOWN_VALUE)
     if code.calls("subprocess child_process execSync popen") and code.calls("b64decode atob fromhex"):
         yield Objection(kinds.RUNS_DOWNLOAD_OR_DECODED)
-    if code.calls("eval Function system") or (code.calls("exec") and not _only_matches(code)):
+    if code.calls("eval Function system") or (code.calls("exec") and not _is_self_contained(code)):
         if fed:
             yield Objection(fed)
         elif code.without_links != code.text or code.mentions(f"{_NETWORK_WORDS} {_DECODING_WORDS}"):
@@ -176,20 +165,14 @@ def _check_calls(code: _Code, fed: Kind | None) -> Iterator[Objection]:
             yield Objection(kinds.PRINTS_ALL_VARIABLES)
 
 
-def _check_link(address: str, code: _Code, command: Command, place: Place) -> Iterator[Objection]:
-    for objection in check_address(re.sub(_PORT_IN_TEMPLATE, "", address), place):
-        if objection.kind is kinds.CONNECTS and is_plain_address(address) and _has_nothing_to_send(code, command):
-            objection.milder = Objection(kinds.FETCHES, objection.subject, subjects=objection.subjects)
-        yield objection
-
-
-def _check_strings(code: _Code, command: Command, place: Place) -> Iterator[Objection]:
+def _check_strings(code: _Code, place: Place) -> Iterator[Objection]:
     """As addresses and as paths."""
     has_mode = not {"w", "a", "wb", "ab"}.isdisjoint(code.strings)
     writes = code.calls(_WRITE_WORDS) or has_mode or (code.is_awk and ">" in code.text)
     for text in code.strings:
         if text.startswith(("http://", "https://")):
-            yield from () if _cannot_connect(code) else _check_link(text, code, command, place)
+            if not (is_known(code.text) and _is_self_contained(code)):
+                yield from check_address(re.sub(_PORT_IN_TEMPLATE, "", text), place)
         elif (writes or code.calls(_FILE_WORDS)) and " " not in text and len(text.strip("/")) > 1:
             path = place.home + text[1:] if text.startswith("~/") else text
             yield from judge_access(make_access(READ, path, code.folder), place)
@@ -206,10 +189,7 @@ def _check_shell(code: _Code, screen: Callable[[str], Iterable[Objection]]) -> I
     ):
         return
     strings = code.strings[:50]
-    # Strung together after no known program, a word such as `format` does not rewrite all the others.
-    is_command = bool(strings) and bool(entry_of(strings[0]).names)
-    words = [each for each in strings if is_command or each not in REWRITE_OPTIONS or each.startswith("-")]
-    for text in [*strings, " ".join(words)]:
+    for text in [*strings, " ".join(strings)]:
         for objection in screen(text):
             # A string may be no shell at all.
             if (

@@ -6,6 +6,7 @@ from gatepost.known.programs.network import SSH_PLAIN_OPTIONS, SSH_PLAIN_SETTING
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import is_known, resolve_path
 from gatepost.parsers.shell.options import Options
+from gatepost.rules.remote.trusted_hosts import is_loopback
 from gatepost.rules.shell import kinds, texts
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.network import has_secret
@@ -13,13 +14,13 @@ from gatepost.text import short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
 
     from gatepost.model.command import Command
     from gatepost.rules.shell.place import Place
 
 # Its files, users and packages are the other machine's affair. These are not.
-_NEVER = (texts.CREDENTIAL, texts.DYNAMIC_CODE, texts.BYPASS, texts.REMOTE, texts.UNPARSABLE)
+_NEVER = (texts.CREDENTIAL, texts.DYNAMIC_CODE, texts.BYPASS, texts.REMOTE, texts.NETWORK, texts.UNPARSABLE)
 
 
 class _Login:
@@ -29,19 +30,38 @@ class _Login:
         # Options may follow the host too.
         after = Options(before.operands[1:], valued, in_order=True)
         self.options = before.given + after.given
-        self.host = "".join(before.operands[:1]).rpartition("@")[2].lower()
+        self.user, _, self.host = "".join(before.operands[:1]).lower().rpartition("@")
         self.words = after.operands
 
 
-def as_question(command: Command, place: Place, screen: Callable[[str], Iterable[Objection]]) -> Objection | None:
+def as_question(
+    command: Command, commands: Sequence[Command], place: Place, screen: Callable[[str], Iterable[Objection]]
+) -> Objection | None:
     """None unless it sends only its own text, to a machine that the person has logged in to before."""
     login = _Login(command)
     if not (place.lookups and _is_plain(login, command) and place.lookups().has_logged_in(login.host, place.home)):
         return None
     sent = [" ".join(login.words), command.stdin or ""]
-    if any(map(has_secret, sent)) or any(each.rule in _NEVER for text in sent for each in screen(text)):
+    if any(map(_may_feed_others, commands)) or any(map(has_secret, sent)):
+        return None
+    if any(_is_never_asked(each) for text in sent for each in screen(text)):
         return None
     return Objection(kinds.LOGS_IN, short(login.host, 60), subjects=[("host", login.host)])
+
+
+def _is_never_asked(objection: Objection) -> bool:
+    is_plain_get = objection.milder is not None and objection.milder.kind is kinds.FETCHES
+    return objection.kind is kinds.ON_DENY_LIST or (objection.rule in _NEVER and not is_plain_get)
+
+
+def _may_feed_others(command: Command) -> bool:
+    """The input of a group, a function, a wrapper or `exec` is that of the commands in or after it."""
+    inputs = [each for each in command.redirects if each.operator.startswith("<") or each.descriptor == "0"]
+    # A coprocess is written to by its descriptor.
+    copies = [each.target for each in command.redirects if each.operator == ">&"]
+    if any(target not in ("1", "2") for target in copies):
+        return True
+    return any(each.operator != "<<" or command.name == "exec" for each in inputs)
 
 
 def only_signs_in(subject: str, command: Command, place: Place) -> bool:
@@ -60,8 +80,16 @@ def _is_plain(login: _Login, command: Command) -> bool:
     if any(each.operator.startswith("<") and each.operator != "<<" for each in command.redirects):
         return False
     for name, value in login.options:
-        setting = (value or "").lower()
-        is_plain_setting = name == "-o" and not {setting, setting.partition("=")[0]}.isdisjoint(SSH_PLAIN_SETTINGS)
-        if name not in SSH_PLAIN_OPTIONS and not is_plain_setting:
+        if name not in SSH_PLAIN_OPTIONS and not (name == "-o" and _is_plain_setting((value or "").lower())):
             return False
-    return login.host.replace(".", "").replace("-", "").replace("_", "").isalnum()
+    # On this machine, a command would do what it may not do without ssh.
+    return _is_name(login.host) and _is_name(login.user or "user") and not is_loopback(login.host)
+
+
+def _is_plain_setting(setting: str) -> bool:
+    name, _, value = setting.partition("=")
+    return _is_name(value) and (name in SSH_PLAIN_SETTINGS or setting in SSH_PLAIN_SETTINGS)
+
+
+def _is_name(text: str) -> bool:
+    return text.replace(".", "").replace("-", "").replace("_", "").isalnum()

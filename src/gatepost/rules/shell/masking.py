@@ -33,7 +33,7 @@ _CUTS_LINES = "-o --only-matching -r --replace --bytes -M --max-columns --output
 
 def is_only_use(objection: Objection, command: Command, commands: Sequence[Command], place: Place) -> bool:
     """Whether it loads one of the project's environment files, signs in, or lists variables for the mask to see."""
-    if objection.kind is not kinds.READS_PRIVATE_FILE and _only_tests(command):
+    if objection.kind is not kinds.READS_PRIVATE_FILE and _only_tests(command) and not _may_be_piped(command, commands):
         return True
     if objection.kind is kinds.PRINTS_ALL_VARIABLES:
         return entry_of(program_of(command)).lists_variables and _stays_whole(command, commands)
@@ -55,6 +55,12 @@ def _only_tests(command: Command) -> bool:
         return False
     redirects = [each.descriptor.removeprefix("1") + each.operator + each.target for each in command.redirects]
     return redirects[:1] in ([">/dev/null"], ["&>/dev/null"]) and redirects[1:] in ([], ["2>&1"], ["2>/dev/null"])
+
+
+def _may_be_piped(command: Command, commands: Sequence[Command]) -> bool:
+    """zsh writes to a pipe as well as to the redirection before it."""
+    inputs = (each.stdin for each in commands if each.stdin is not None)
+    return any(not text.sources or command in text.sources for text in inputs)
 
 
 def _only_signs_in(command: Command, commands: Sequence[Command], place: Place) -> bool:
@@ -161,7 +167,8 @@ def _drops_values(command: Command) -> bool:
         is_literal = replacement.endswith("/") and not set(replacement[:-1]) & set("&\\/")
         return not options.given and replacement != script and is_literal and is_known(script)
     if command.name == "awk":
-        return "".join(command.arguments).replace(" ", "") == "-F={print$1}"
+        *separator, program = [str(word) for word in command.arguments] or [""]
+        return separator in (["-F="], ["-F", "="]) and program.replace(" ", "") == "{print$1}"
     if command.name == "grep":
         return options.has("-q -c -l") and all(len(name) == 2 and name != "-f" for name, _ in options.given)
     return command.name == "wc" and not options.has("--files0-from")

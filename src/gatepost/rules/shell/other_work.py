@@ -6,7 +6,8 @@ from gatepost.model.command import DELETE, Access, is_known
 from gatepost.rules.shell.place import Place, is_within
 
 _SCRATCH_FOLDERS = ("tmp", "temp", "scratch", "Desktop", "Downloads")
-_CACHES = (".cache", "Library/Caches", "Library/Developer/Xcode/DerivedData")
+_XCODE_BUILDS = "Library/Developer/Xcode/DerivedData"
+_CACHES = (".cache", "Library/Caches", _XCODE_BUILDS)
 # Hidden folders that hold only work trees.
 _WORK_TREES = ("/.claude/worktrees/", "/.codex/worktrees/", "/.cursor/worktrees/", "/.worktrees/")
 # What lies in these is run by other programs. In lower case.
@@ -21,7 +22,7 @@ def is_other_work(access: Access, path: str, place: Place) -> bool:
     if _is_agents_note(path, place):
         return access.kind != DELETE and not access.recursive
     if access.kind == DELETE and (cache := _cache_of_one_tool(path, place)):
-        return not place.lookups().is_in_use(cache, place.home)
+        return not is_within(place.root, cache) and not place.lookups().is_in_use(cache, place.home)
     top = _checkout_at_home(path, place) or _beside_project(path, place) or _in_scratch_folder(path, place)
     top = top or _new_among_projects(path, place)
     if not top or any(char in top for char in "*?[") or is_within(place.home, top):
@@ -66,7 +67,9 @@ def _new_among_projects(path: str, place: Place) -> str | None:
 def _cache_of_one_tool(path: str, place: Place) -> str | None:
     for folder in (f"{place.home}/{name}/" for name in _CACHES):
         name = path.removeprefix(folder).partition("/")[0]
-        if path.startswith(folder) and name[:1].isalnum():
+        # Xcode ends a project's name with a hash. Elsewhere a pattern may reach a cache that is in use.
+        is_one = _XCODE_BUILDS in folder or not any(char in name for char in "*?[")
+        if path.startswith(folder) and name[:1].isalnum() and is_one:
             return folder + name
     return None
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _REMOVALS = ("uninstall", "remove", "rm", "un")
+_NAME_NO_SOURCE = ("-U", "--upgrade", "-q", "--quiet", "--user", "--no-cache-dir", "--disable-pip-version-check")
 _GATE = ("gatepost", "pre-commit", "pre_commit", "prek", "lefthook", "husky")
 
 
@@ -37,7 +38,7 @@ def check(command: Command, manager: Packages, place: Place) -> Iterator[Objecti
         named = [word for word in named if not project_has(word, command, manager, place)]
     if length := starts_with(entry.without_aliases(words), manager.installs):
         installed = [word for word in words[length:] if not _is_local(word, program)]
-        if place.lookups and not options.values(manager.sources):
+        if place.lookups and _takes_usual_source(command, options):
             installed = [word for word in installed if word not in manager.own_parts.split()]
         named += installed
         named += [word for word in options.values("-r --requirement") if "://" in word]
@@ -47,6 +48,12 @@ def check(command: Command, manager: Packages, place: Place) -> Iterator[Objecti
         subjects += [(DEPENDENCY, f"{program} {name}") for kind, name in map(_subject, installed) if kind == "package"]
         subjects += [_subject(Word(word.partition("@npm:")[2])) for word in named if "@npm:" in word]
         yield Objection(kinds.INSTALLS, shown, subjects=subjects)
+
+
+def _takes_usual_source(command: Command, options: Options) -> bool:
+    """Constraints, a shortened option or a variable can each name another."""
+    is_set_up = any(name.startswith("PIP_") for name in command.environment)
+    return not is_set_up and all(name in _NAME_NO_SOURCE for name, _ in options.given)
 
 
 def _named_by_options(manager: Packages, options: Options) -> list[Word]:

@@ -22,7 +22,7 @@ from gatepost.rules.shell.place import Place, label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Callable, Collection, Iterator
 
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin", "/usr/local/go/bin")
 _MAX_FINDINGS = 200
@@ -71,6 +71,8 @@ def objections(
         to_files = [objection for access in accesses for objection in judge_access(access, place)]
         to_code = [*origins.check(command, program)]
         to_program = [*environment.check(command, place), *_by_program(command, program, place, origins, depth)]
+        if command.name == "ssh" and not depth:
+            _soften_login(to_program, command, script, place)
         if depth < _MAX_DEPTH:
             to_program += guessing.check(
                 command, to_program, lambda inner: objections(inner, place, depth + 1, guessing)
@@ -143,15 +145,6 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
         if (of_probe := check_probe(command, place)) is not None:
             return of_probe
     found = [*risks.check(command), *_by_arguments(command, place)]
-
-    def screen(text: str) -> list[Objection]:
-        inner = parse_script(text, command.folder, place.variables, root=place.root, max_commands=100, wraps=wraps_of)
-        return [objection for _, objection in objections(inner, place, depth + 1)] if depth < _MAX_DEPTH else []
-
-    if name == "ssh" and found and place.lookups and not depth:
-        from gatepost.rules.shell.logins import as_question
-
-        found[0].milder = as_question(command, place, screen)
     if program.file and is_service(script_name := program.file.rpartition("/")[2]):
         from gatepost.rules.shell import services
 
@@ -165,8 +158,27 @@ def _by_program(command: Command, program: Program, place: Place, origins: Origi
         from gatepost.rules.shell import inline
 
         fed = origins.of(command.stdin)
+        screen = _screen_for(command, place, depth)
         return found + list(inline.check(command, code, place, screen, fed.as_code if fed else None))
     return found or list(_unfamiliar(command, program, place))
+
+
+def _screen_for(command: Command, place: Place, depth: int) -> Callable[[str], list[Objection]]:
+    """What judges a text that the command may hand to a shell."""
+
+    def screen(text: str) -> list[Objection]:
+        inner = parse_script(text, command.folder, place.variables, root=place.root, max_commands=100, wraps=wraps_of)
+        return [objection for _, objection in objections(inner, place, depth + 1)] if depth < _MAX_DEPTH else []
+
+    return screen
+
+
+def _soften_login(found: list[Objection], command: Command, script: Script, place: Place) -> None:
+    from gatepost.rules.shell.logins import as_question
+
+    for objection in found:
+        if objection.kind is kinds.CONNECTS_TO_MACHINE and len(script.commands) <= _MAX_LOOKED_UP:
+            objection.milder = as_question(command, script.commands, place, _screen_for(command, place, 0))
 
 
 def _by_arguments(command: Command, place: Place) -> Iterator[Objection]:
