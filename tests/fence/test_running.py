@@ -10,14 +10,19 @@ from tests.support.fenced import next_page, unfence
 from tests.support.repo import GATEPOST, gatepost, run
 
 
+def heed_signals():
+    """A suite that runs in the background or under `nohup` ignores these, and the command would inherit that."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def start(*words):
-    # A suite that runs as a background job starts with SIGINT ignored, which the command would inherit.
     return subprocess.Popen(
         [GATEPOST, "fence", *words],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_signals,
     )
 
 
