@@ -42,8 +42,8 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         yield from _transfer(call, place)
     if (
         subcommand == "checkout"
-        and _names_files(operands, command, place)
-        and not options.has("-b -B --orphan --ours --theirs -t --track")
+        and (options.has("--ours --theirs -2 -3") or _names_files(operands, command, place))
+        and not options.has("-b -B --orphan -t --track")
     ):
         yield Objection(kinds.DISCARDS_WORK)
     if subcommand == "grep" and any(word.startswith(("-O", "--open")) for word in call.words):
