@@ -47,8 +47,14 @@ LOADING_VALUES = {
 # Addresses with a password in them, though their names do not say so.
 HOLD_PASSWORDS = ("DATABASE_URL", "REDIS_URL", "MONGODB_URI", "MONGO_URL", "SENTRY_DSN")
 
+# Programs read these in either letter case.
+PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
+# `gh` and `glab` send their requests and their token to the host that these name, alone or before a repository.
+FORGE_HOSTS = ("GH_HOST", "GITLAB_HOST", "GITLAB_URI", "GITLAB_API_HOST", "GL_HOST")
+FORGE_REPOSITORIES = ("GH_REPO", "GITLAB_REPO")
 REDIRECTS = (
-    *("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NODE_TLS_REJECT_UNAUTHORIZED", "GIT_SSL_NO_VERIFY"),
+    *PROXIES,
+    *("NODE_TLS_REJECT_UNAUTHORIZED", "GIT_SSL_NO_VERIFY"),
     *("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
 )
 

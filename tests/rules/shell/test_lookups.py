@@ -361,6 +361,15 @@ def test_a_url_that_is_only_like_a_remotes_is_denied(project, url):
     assert project.rules(f"git push {url}") == {"shell.remote"}
 
 
+def test_a_forge_client_may_name_the_host_of_a_remote(project):
+    uses = ("GH_HOST=forge.invalid gh pr list", "glab mr list -R https://forge.invalid/team/other")
+    uses += ("gh api --hostname forge.invalid user", "gh pr view https://forge.invalid/team/app/pull/1")
+    assert project.passed(*uses) == []
+    project.git("remote set-url origin git@forge.invalid:team/app.git")
+    assert project.stopped(*uses) == []
+    assert project.passed("GH_HOST=forge.invalid.collect.invalid gh pr list") == []
+
+
 def test_a_remote_that_takes_no_pushes_takes_none_by_its_url(project):
     project.git("remote set-url origin https://forge.invalid/team/app")
     project.git("remote set-url --push origin nowhere")
@@ -405,9 +414,11 @@ def test_a_side_may_be_taken_only_for_a_file_in_conflict(project):
         project.git("merge topic")
     project.write("src/b.py", "edited")
     assert project.stopped("git checkout --theirs -- src/a.py", "cd src && git checkout --ours -- a.py") == []
+    assert project.stopped("git checkout --theirs src/a.py") == []
+    assert project.passed("git checkout --theirs src/b.py", "git checkout --ours .", "git checkout -2 src/b.py") == []
     assert project.passed("git checkout --ours -- src", "git checkout --ours -- src/a.py src/b.py") == []
     project.write("src/a.py", "resolved by hand")
-    assert project.passed("git checkout --ours -- src/a.py") == []
+    assert project.passed("git checkout --ours -- src/a.py", "git checkout --ours src/a.py") == []
 
 
 def test_only_a_clean_work_tree_may_be_removed_by_force(project):

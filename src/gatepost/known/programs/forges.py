@@ -19,8 +19,9 @@ RAW_FIELD_OPTIONS = "-f --raw-field"
 FIELD_OPTIONS = "-F --field --form"
 FILE_OPTIONS = "--input --body-file --notes-file --description-file --env-file --recover"
 DOWNLOAD_OPTIONS = "-D --dir -O --output"
+REPOSITORY_OPTIONS = "-R --repo"
 
-_LEADING = "-R --repo --hostname"
+_LEADING = f"{REPOSITORY_OPTIONS} --hostname"
 _VALUED = f"""
     {_LEADING} {METHOD_OPTIONS} {HEADER_OPTIONS} {JQ_OPTIONS} {FIELD_OPTIONS} {FILE_OPTIONS} {DOWNLOAD_OPTIONS}
     --raw-field --json -t -T --template --title -b --body --message --notes --description --desc --filename -S --search

@@ -1,4 +1,4 @@
-"""Variables that are read, and variables that switch hooks off or load code."""
+"""Variables that are read, and variables that switch hooks off, load code or send traffic elsewhere."""
 
 from __future__ import annotations
 
@@ -132,6 +132,25 @@ def _assigned(command: Command, place: Place) -> Iterator[Objection]:
             from gatepost.rules.shell.packages import check_source
 
             yield from check_source(value, place)
+        elif value:
+            yield from _redirected(name, value, place)
+
+
+def _redirected(name: str, value: str, place: Place) -> Iterator[Objection]:
+    if name == "GIT_SSL_NO_VERIFY":
+        yield Objection(kinds.REROUTES_GIT, name)
+    elif name.upper() in variables.PROXIES:
+        from gatepost.rules.shell.network import check_address
+
+        yield from check_address(value, place)
+    elif name in variables.FORGE_HOSTS:
+        from gatepost.rules.shell.forge import check_host
+
+        yield from check_host(value, place)
+    elif name in variables.FORGE_REPOSITORIES:
+        from gatepost.rules.shell.forge import check_repository
+
+        yield from check_repository(value, place)
 
 
 def _names_odd_program(name: str, value: str, place: Place) -> bool:

@@ -6,6 +6,7 @@ from gatepost.known.credential_paths import METADATA_HOSTS
 from gatepost.known.programs.entry import Client
 from gatepost.known.programs.network import ADMIN_PATHS, DATA_SERVICE_PORTS, DELETING_PATHS, PLAIN_HEADERS
 from gatepost.known.programs.table import entry_of
+from gatepost.known.variables import PROXIES
 from gatepost.model.command import READ, WRITE, Command, Word, is_known
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
     from gatepost.model.command import Use
 
-_PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+_PROXY_VARIABLES = tuple(name.lower() for name in PROXIES)
 # The last three move `.curlrc`.
 _STEER_CURL = (*_PROXY_VARIABLES, "curl_home", "xdg_config_home", "home")
 _CURL_DETOURS = "-L --location-trusted --follow --alt-svc --proxy1.0 --socks4a --libcurl"
