@@ -1,6 +1,5 @@
-"""Read the true and false examples that two secret scanners keep beside their rules. None of their code is run."""
+"""Read the true and false examples that four secret scanners keep beside their rules. None of their code is run."""
 
-import hashlib
 import random
 import re
 import string
@@ -13,6 +12,7 @@ from re import _parser as regex_parser
 import yaml
 
 GO_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|`[^`]*`|"(?:[^"\\\n]|\\.)*"|\[\]string|\.\.\.|:=|\w+(?:\.\w+)*|\S', re.S)
+GO_TEST_ROW = re.compile(r'\binput:\s*(`[^`]*`|"(?:[^"\\\n]|\\.)*"),\s*want:\s*(nil|\[\]string\{\}?)')
 ALPHABETS = {
     "utils.Numeric": "[0-9]",
     "utils.Hex": "[a-f0-9]",
@@ -31,10 +31,6 @@ class Example:
     is_secret: bool
     text: str
 
-    @property
-    def half(self):
-        return "unseen" if hashlib.sha256(self.rule.encode()).digest()[0] % 2 else "seen"
-
 
 def files_under(repository, folder):
     archive = subprocess.run(["git", "-C", repository, "archive", "HEAD", folder], capture_output=True, check=True)
@@ -42,11 +38,21 @@ def files_under(repository, folder):
         return {member.name: tar.extractfile(member).read().decode() for member in tar if member.isfile()}
 
 
-def kingfisher_examples(repository):
-    for name, text in files_under(repository, "data/rules").items():
+def yaml_examples(source, repository, folder):
+    """Kingfisher and Titus write their rules in one format."""
+    for name, text in files_under(repository, folder).items():
         for rule in (yaml.safe_load(text) or {}).get("rules", ()) if name.endswith((".yml", ".yaml")) else ():
             for key, is_secret in (("examples", True), ("negative_examples", False)):
-                yield from (Example("kingfisher", rule["id"], is_secret, str(each)) for each in rule.get(key) or ())
+                yield from (Example(source, rule["id"], is_secret, str(each)) for each in rule.get(key) or ())
+
+
+def trufflehog_examples(repository):
+    """The rows of its detectors' unit tests whose input is one literal. A row that wants no match is a false one."""
+    for name, text in files_under(repository, "pkg/detectors").items():
+        if name.endswith("_test.go") and not name.endswith("_integration_test.go"):
+            for literal, wanted in GO_TEST_ROW.findall(text):
+                is_secret = wanted not in ("nil", "[]string{}")
+                yield Example("TruffleHog", name, is_secret, go_string(literal))
 
 
 def betterleaks_examples(repository, unread):

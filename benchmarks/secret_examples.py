@@ -1,7 +1,6 @@
-"""Run Gatepost and two secret scanners on the examples that those scanners keep beside their rules.
+"""Run Gatepost and two secret scanners on the examples that four scanners keep beside their rules.
 
-Each example is a file of its own, and counts as flagged when a tool reports anything in it. A hash of the rule's id
-puts it in the half that may be read while rules are written, or in the half that only the last measurement sees.
+Each example is a file of its own, and counts as flagged when a tool reports anything in it.
 """
 
 import argparse
@@ -11,7 +10,7 @@ import sys
 from pathlib import Path
 
 from harness import GATEPOST, git, scratch_environment
-from peer_examples import betterleaks_examples, kingfisher_examples
+from peer_examples import betterleaks_examples, trufflehog_examples, yaml_examples
 
 VALUE_RULES = {f"credential.{name}" for name in ("token", "private-key", "url-password", "value", "file")}
 
@@ -53,13 +52,13 @@ def flagged_by_each(examples, tools):
 
 
 def print_table(examples, flagged):
-    print(f"| Examples | Half | Number | {' | '.join(flagged)} |\n" + "|---" * (3 + len(flagged)) + "|")
+    print(f"| Examples | Number | {' | '.join(flagged)} |\n" + "|---" * (2 + len(flagged)) + "|")
     groups = {}
     for name, example in examples.items():
-        groups.setdefault((not example.is_secret, example.source, example.half), set()).add(name)
-    for (is_false, source, half), names in sorted(groups.items()):
+        groups.setdefault((not example.is_secret, example.source), set()).add(name)
+    for (is_false, source), names in sorted(groups.items()):
         shares = (f"{len(names & found)} ({len(names & found) / len(names):.1%})" for found in flagged.values())
-        print(f"| {source}, {'false' if is_false else 'true'} | {half} | {len(names)} | {' | '.join(shares)} |")
+        print(f"| {source}, {'false' if is_false else 'true'} | {len(names)} | {' | '.join(shares)} |")
 
 
 def main():
@@ -67,12 +66,20 @@ def main():
     parser.add_argument("--betterleaks", type=Path, required=True, help="a clone of betterleaks/betterleaks")
     parser.add_argument("--kingfisher", type=Path, required=True, help="a clone of mongodb/kingfisher")
     parser.add_argument("--peers", type=Path, required=True, help="the environment that has their programs")
-    parser.add_argument("--unseen", action="store_true", help="measure the other half too")
+    parser.add_argument("--titus", type=Path, help="a clone of praetorian-inc/titus")
+    parser.add_argument("--trufflehog", type=Path, help="a clone of trufflesecurity/trufflehog")
     arguments = parser.parse_args()
     unread = []
-    every = [*betterleaks_examples(arguments.betterleaks, unread), *kingfisher_examples(arguments.kingfisher)]
-    chosen = [example for example in dict.fromkeys(every) if arguments.unseen or example.half == "seen"]
-    examples = {f"{number}.txt": example for number, example in enumerate(chosen)}
+    every = list(betterleaks_examples(arguments.betterleaks, unread))
+    every += yaml_examples("kingfisher", arguments.kingfisher, "data/rules")
+    if arguments.titus:
+        # Titus took many of its rules from kingfisher.
+        known = {example.text.strip() for example in every}
+        titus = yaml_examples("Titus", arguments.titus, "pkg/rule/rules")
+        every += [example for example in titus if example.text.strip() not in known]
+    if arguments.trufflehog:
+        every += trufflehog_examples(arguments.trufflehog)
+    examples = {f"{number}.txt": example for number, example in enumerate(dict.fromkeys(every))}
     tools = {"Gatepost": (gatepost, GATEPOST)}
     for run in (betterleaks, kingfisher):
         tools[run.__name__] = (run, next(arguments.peers.resolve().glob(f"lib/*/*/*/bin/{run.__name__}")))

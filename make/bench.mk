@@ -1,6 +1,6 @@
 # make bench HISTORY="path/to/one path/to/another" LARGE="path/to/one path/to/another" [ARGS="--only everyday"]
 # make replay REPOSITORIES="path/to/one path/to/another"
-# make secret-examples BETTERLEAKS=path/to/its/clone KINGFISHER=path/to/its/clone [ARGS=--unseen]
+# make secret-examples BETTERLEAKS=path/to/its/clone KINGFISHER=path/to/its/clone [ARGS="--titus CLONE --trufflehog CLONE"]
 PEERS := $(TOOLS)/peers
 # Some peers can reach out, so they run without a network where the system allows it.
 OFFLINE = $(shell unshare --map-root-user --net true 2>/dev/null && echo unshare --map-root-user --net)
