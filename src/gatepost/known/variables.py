@@ -50,8 +50,16 @@ HOLD_PASSWORDS = ("DATABASE_URL", "REDIS_URL", "MONGODB_URI", "MONGO_URL", "SENT
 # Programs read these in either letter case.
 PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 # `gh` and `glab` send their requests and their token to the host that these name, alone or before a repository.
-FORGE_HOSTS = ("GH_HOST", "GITLAB_HOST", "GITLAB_URI", "GITLAB_API_HOST", "GL_HOST")
-FORGE_REPOSITORIES = ("GH_REPO", "GITLAB_REPO")
+FORGE_HOSTS = (
+    "GH_HOST",
+    "CI_SERVER_FQDN",
+    "GITLAB_HOST",
+    "GITLAB_URI",
+    "GITLAB_API_HOST",
+    "GITLAB_SSH_HOST",
+    "GL_HOST",
+)
+FORGE_REPOSITORIES = ("GH_REPO", "GITLAB_REPO", "GITLAB_HEAD_REPO")
 REDIRECTS = (
     *PROXIES,
     *("NODE_TLS_REJECT_UNAUTHORIZED", "GIT_SSL_NO_VERIFY"),

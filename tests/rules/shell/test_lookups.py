@@ -363,6 +363,7 @@ def test_a_url_that_is_only_like_a_remotes_is_denied(project, url):
 
 def test_a_forge_client_may_name_the_host_of_a_remote(project):
     uses = ("GH_HOST=forge.invalid gh pr list", "glab mr list -R https://forge.invalid/team/other")
+    uses += ("GITLAB_HOST=forge.invalid:8443 glab mr list",)
     uses += ("gh api --hostname forge.invalid user", "gh pr view https://forge.invalid/team/app/pull/1")
     assert project.passed(*uses) == []
     project.git("remote set-url origin git@forge.invalid:team/app.git")
@@ -414,7 +415,8 @@ def test_a_side_may_be_taken_only_for_a_file_in_conflict(project):
         project.git("merge topic")
     project.write("src/b.py", "edited")
     assert project.stopped("git checkout --theirs -- src/a.py", "cd src && git checkout --ours -- a.py") == []
-    assert project.stopped("git checkout --theirs src/a.py") == []
+    sides = ("git checkout --theirs src/a.py", "git checkout -q -2 src/a.py")
+    assert project.stopped(*sides, f"{sides[0]} && git add src/b.py && {sides[1]}") == []
     assert project.passed("git checkout --theirs src/b.py", "git checkout --ours .", "git checkout -2 src/b.py") == []
     assert project.passed("git checkout --ours -- src", "git checkout --ours -- src/a.py src/b.py") == []
     project.write("src/a.py", "resolved by hand")

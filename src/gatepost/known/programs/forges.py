@@ -20,17 +20,19 @@ FIELD_OPTIONS = "-F --field --form"
 FILE_OPTIONS = "--input --body-file --notes-file --description-file --env-file --recover"
 DOWNLOAD_OPTIONS = "-D --dir -O --output"
 REPOSITORY_OPTIONS = "-R --repo"
+PUBLIC_HOSTS = ("api.github.com", "uploads.github.com", "www.github.com", "github.com", "gitlab.com")
 
 _LEADING = f"{REPOSITORY_OPTIONS} --hostname"
 _VALUED = f"""
     {_LEADING} {METHOD_OPTIONS} {HEADER_OPTIONS} {JQ_OPTIONS} {FIELD_OPTIONS} {FILE_OPTIONS} {DOWNLOAD_OPTIONS}
     --raw-field --json -t -T --template --title -b --body --message --notes --description --desc --filename -S --search
-    --label --author --assignee --state --cache --visibility
+    --label --author --assignee --state --cache --visibility --branch --branch-repo --head
 """
 # Elsewhere the same letters are switches, as in `gh pr merge -m -d` and `gh pr create -f`.
 _VALUED_IN = {
     "api workflow secret variable ci/run": "-f",
     "gist snippet": "-f -d -v -a --add",
+    "*/close|reopen": "-c --comment",
     "*/list search": "-l -A -a -s",
     "*/create|edit|update|note|comment": "-m -n -l -a",
 }

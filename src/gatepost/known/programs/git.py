@@ -4,6 +4,8 @@ from gatepost.known.programs import effects
 from gatepost.known.programs.entry import ANY, GIT, Does, Entry, Search
 from gatepost.model.command import Wraps
 
+# With one of these, `checkout` takes a side of a conflict.
+SIDE_OPTIONS = "--ours --theirs -2 -3"
 HOOKED_SUBCOMMANDS = ("commit", "push", "merge", "pull", "am", "rebase", "cherry-pick", "revert")
 _LEADING = "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"
 _MESSAGE = "-m --message -F --file"

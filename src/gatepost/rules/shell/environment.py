@@ -133,24 +133,30 @@ def _assigned(command: Command, place: Place) -> Iterator[Objection]:
 
             yield from check_source(value, place)
         elif value:
-            yield from _redirected(name, value, place)
+            yield from _redirected(name, value, command, place)
 
 
-def _redirected(name: str, value: str, place: Place) -> Iterator[Objection]:
+def _redirected(name: str, value: Word, command: Command, place: Place) -> Iterator[Objection]:
     if name == "GIT_SSL_NO_VERIFY":
-        yield Objection(kinds.REROUTES_GIT, name)
-    elif name.upper() in variables.PROXIES:
+        yield Objection(kinds.REROUTES_GIT, name, fix="Leave the check of certificates on.")
+    elif name.upper() in variables.PROXIES and not _is_own_proxy(value, command):
         from gatepost.rules.shell.network import check_address
 
         yield from check_address(value, place)
     elif name in variables.FORGE_HOSTS:
-        from gatepost.rules.shell.forge import check_host
+        from gatepost.rules.shell.forge_hosts import check_host
 
         yield from check_host(value, place)
     elif name in variables.FORGE_REPOSITORIES:
-        from gatepost.rules.shell.forge import check_repository
+        from gatepost.rules.shell.forge_hosts import check_repository
 
         yield from check_repository(value, place)
+
+
+def _is_own_proxy(value: Word, command: Command) -> bool:
+    """`https_proxy=$http_proxy` passes on what the person has set."""
+    read = [*command.variables, *(command.wrapper.variables if command.wrapper else ())]
+    return value == UNKNOWN and not value.sources and any(name.upper() in variables.PROXIES for name in read)
 
 
 def _names_odd_program(name: str, value: str, place: Place) -> bool:

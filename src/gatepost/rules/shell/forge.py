@@ -1,11 +1,12 @@
-"""`gh` and `glab`: the hosts that they reach, and writes through their APIs."""
+"""`gh` and `glab`: writes through their APIs."""
 
 from __future__ import annotations
 
-from gatepost.known.programs.forges import JQ_OPTIONS, REPOSITORY_OPTIONS
+from gatepost.known.programs.forges import JQ_OPTIONS
 from gatepost.model.command import UNKNOWN, Command
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.forge_call import ForgeCall
+from gatepost.rules.shell.forge_hosts import check_hosts
 from gatepost.rules.shell.kinds import Kind, Objection
 from gatepost.rules.shell.place import Place
 
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
-_OWN_HOSTS = ("api.github.com/", "github.com/", "gitlab.com/")
-_ITEMS = ("/pull/", "/issues/", "/merge_requests/")
 _GIT_DATA = (
     "/contents/",
     "/git/",
@@ -47,50 +46,12 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         from gatepost.rules.shell.filters import check_jq
 
         yield from check_jq(program)
-    for repository in _repositories(call):
-        yield from check_repository(repository, place)
+    yield from check_hosts(call, place)
     if call.group != "api" or not call.verb:
         return
-    addresses = [call.verb] if "://" in call.verb else []
-    for address in [*addresses, *call.options.values("--hostname")]:
-        yield from check_host(address, place)
     path = "/" + call.verb.lower().partition("#")[0].partition("?")[0].strip("/") + "/"
     if kind := _graphql_effect(call) if path.endswith("/graphql/") else _rest_effect(call, path):
         yield Objection(kind)
-
-
-def _repositories(call: ForgeCall) -> list[str]:
-    """After other verbs, an address may be the value of an option that the table does not list."""
-    named: list[str] = [*call.options.values(REPOSITORY_OPTIONS)]
-    operands = call.options.operands[2:]
-    if call.group in ("pr", "mr", "issue"):
-        named += [word for word in operands if "://" in word and any(part in word for part in _ITEMS)]
-    elif call.group == "repo" and call.verb in ("view", "fork", "sync"):
-        named += operands
-    return named
-
-
-def check_repository(repository: str, place: Place) -> Iterator[Objection]:
-    """`OWNER/NAME` is on the usual host. A URL, `git@HOST:` or `HOST/OWNER/NAME` names its own."""
-    first, *rest = repository.split("/")
-    if "://" in repository or (len(rest) > 1 and "." in first.strip(".")):
-        yield from check_host(repository, place)
-    elif ":" in first:
-        yield from check_host(first.partition(":")[0].rpartition("@")[2], place)
-
-
-def check_host(address: str, place: Place) -> Iterator[Objection]:
-    """The public forges pass, and so does the host of one of the project's remotes."""
-    start = address.removeprefix("https://") + "/"
-    if start.lower().startswith(_OWN_HOSTS):
-        return
-    from gatepost.parsers.urls import parse_url
-    from gatepost.rules.shell.network import check_address
-
-    remotes = place.lookups().remotes(place.root, pushes=False) if place.lookups else []
-    urls = filter(None, (parse_url(url) for _, url in remotes))
-    if not any(start.lower().startswith(f"{url.host}/") for url in urls):
-        yield from check_address(address, place)
 
 
 def _graphql_effect(call: ForgeCall) -> Kind | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gatepost.known.programs.git import HOOKED_SUBCOMMANDS
+from gatepost.known.programs.git import HOOKED_SUBCOMMANDS, SIDE_OPTIONS
 from gatepost.model.command import UNKNOWN, Command, Word, is_known, resolve_path
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell.git_call import GitCall
@@ -42,7 +42,7 @@ def check(command: Command, place: Place) -> Iterator[Objection]:
         yield from _transfer(call, place)
     if (
         subcommand == "checkout"
-        and (options.has("--ours --theirs -2 -3") or _names_files(operands, command, place))
+        and (options.has(SIDE_OPTIONS) or _names_files(operands, command, place))
         and not options.has("-b -B --orphan -t --track")
     ):
         yield Objection(kinds.DISCARDS_WORK)

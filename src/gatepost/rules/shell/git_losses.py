@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from gatepost.known.credential_paths import credential_file
+from gatepost.known.programs.git import SIDE_OPTIONS
 from gatepost.known.programs.table import entry_of
 from gatepost.model.command import DELETE, is_known, resolve_path
 from gatepost.rules.shell import kinds
@@ -56,14 +57,22 @@ def loses_nothing(kind: Kind, command: Command, commands: Sequence[Command], pla
 def _restores_without_loss(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
     """What the same script's edits, builds and tests did to a file is no work of the person's."""
     folder = call.folder
+    if _takes_a_side(call):
+        earlier = [each for each in earlier if not (each.name == "git" and _takes_a_side(GitCall(each)))]
+        if not all(_keeps_state(each, (*_ONLY_LOOK, "add")) or _is_build(each) for each in earlier):
+            return False
+        return bool(call.options.operands) and lookups.are_untouched_conflicts(folder, call.options.operands)
     if not all(_keeps_state(each, _ONLY_LOOK) or _is_build(each) for each in earlier):
         return False
-    if call.subcommand == "checkout" and [name for name, _ in call.options.given] in (["--ours"], ["--theirs"]):
-        return bool(call.options.operands) and lookups.are_untouched_conflicts(folder, call.options.operands)
     if files := _files_from_revision(call):
         return _replaces_nothing(files, folder, earlier, lookups)
     paths = _restored_paths(call)
     return bool(paths) and lookups.is_unchanged(folder, paths)
+
+
+def _takes_a_side(call: GitCall) -> bool:
+    names = [name for name, _ in call.options.given if name not in _QUIET]
+    return call.subcommand == "checkout" and len(names) == 1 and names[0] in SIDE_OPTIONS.split()
 
 
 def _is_build(command: Command) -> bool:

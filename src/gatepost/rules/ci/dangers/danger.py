@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gatepost.known.ci_actions import AGENT_CHECKS_OFF, AGENT_SHELL_TOOLS
 from gatepost.known.ci_commands import NAMES_DEFAULT_REGISTRY
+from gatepost.known.programs.forges import PUBLIC_HOSTS
 from gatepost.model.context import Context
 from gatepost.model.gain import Gain, Kind
 from gatepost.parsers.urls import Url, parse_url
@@ -18,8 +19,6 @@ from gatepost.rules.ci.systems import is_automation
 from gatepost.rules.remote.trusted_hosts import is_new, is_trusted, name_of, owner_counts
 from gatepost.text import listing, short
 
-# A token that goes to its forge's API is being used, not leaked.
-_FORGE_HOSTS = ("api.github.com", "uploads.github.com", "github.com", "gitlab.com")
 _EXPOSURES = {"log": "printed to the log", "artifact": "saved in an artifact", "post": "posted for anyone to read"}
 CHECKS_OFF = "its permission checks are off"
 _FIXES = {
@@ -81,7 +80,8 @@ def secrets_sent(marks: set[Mark], urls: Sequence[Url], site: Site, context: Con
     sent = {name: _secret(name) for name in names_of(marks, Sort.SECRET)}
     sent = sent or dict.fromkeys(names_of(marks, Sort.PRIVATE), "{} is")
     for url in urls if sent else ():
-        if url.host not in _FORGE_HOSTS and is_new(url, context) and not _is_usual_login(url, set(sent), context):
+        # A token that goes to its forge's API is being used, not leaked.
+        if url.host not in PUBLIC_HOSTS and is_new(url, context) and not _is_usual_login(url, set(sent), context):
             host = short(url.host, 60)
             for name, what in sent.items():
                 gain = Gain(Kind.SECRET_SENT, short(name), f"{what} sent to new host {host}", detail=host)
