@@ -140,7 +140,7 @@ def _redirected(name: str, value: Word, command: Command, place: Place) -> Itera
     if name == "GIT_SSL_NO_VERIFY":
         yield Objection(kinds.REROUTES_GIT, name, fix="Leave the check of certificates on.")
     elif name.upper() in variables.PROXIES and not _is_own_proxy(value, command):
-        from gatepost.rules.shell.network import check_address
+        from gatepost.rules.shell.addresses import check_address
 
         yield from check_address(value, place)
     elif name in variables.FORGE_HOSTS:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from gatepost.known.programs.forges import PUBLIC_HOSTS, REPOSITORY_OPTIONS
-from gatepost.model.command import is_known
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,11 +47,9 @@ def check_repository(repository: str, place: Place) -> Iterator[Objection]:
 def check_host(address: str, place: Place) -> Iterator[Objection]:
     """The public forges pass, and so does the host of one of the project's remotes."""
     from gatepost.parsers.urls import parse_url
-    from gatepost.rules.shell.network import check_address
+    from gatepost.rules.shell.addresses import check_address, url_shown
 
-    # The path may hold variables, which change no host.
-    origin = "/".join((address if "://" in address else f"https://{address}").split("/")[:3])
-    url = parse_url(origin) if is_known(origin) and "\\" not in origin else None
+    url = url_shown(address)
     if url and url.host in PUBLIC_HOSTS:
         return
     remotes = place.lookups().remotes(place.root, pushes=False) if place.lookups else []

@@ -11,9 +11,9 @@ from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.words import unescape
 from gatepost.rules.shell import kinds
 from gatepost.rules.shell import texts as book
+from gatepost.rules.shell.addresses import check_address
 from gatepost.rules.shell.environment import check_names
 from gatepost.rules.shell.kinds import Objection
-from gatepost.rules.shell.network import check_address
 from gatepost.rules.shell.paths import judge_access
 from gatepost.rules.shell.place import Place
 

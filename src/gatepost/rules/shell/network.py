@@ -11,11 +11,11 @@ from gatepost.model.command import READ, WRITE, Command, Word, is_known
 from gatepost.parsers.shell.options import Options
 from gatepost.parsers.shell.wrappers import program_of
 from gatepost.parsers.urls import Url, parse_url
-from gatepost.rules.remote.trusted_hosts import is_listed, is_loopback, is_trusted
+from gatepost.rules.remote.trusted_hosts import is_listed, is_loopback
 from gatepost.rules.shell import kinds
+from gatepost.rules.shell.addresses import check_address
 from gatepost.rules.shell.kinds import Objection
 from gatepost.rules.shell.place import Place
-from gatepost.text import short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -185,18 +185,3 @@ def _is_web_page(address: str) -> bool:
     if not url or url.scheme not in ("http", "https") or url.user or url.has_password:
         return False
     return not url.host.strip("[").startswith(METADATA_HOSTS)
-
-
-def check_address(address: str, place: Place) -> Iterator[Objection]:
-    address = address if "://" in address.partition("?")[0][:16] else "http://" + address
-    scheme, _, rest = address.partition("://")
-    authority, slash, path = rest.partition("/")
-    host, colon, port = authority.rpartition(":")
-    # A port that a variable holds changes no host.
-    if colon and len(port) == 1 and not is_known(port):
-        authority = host
-    url = parse_url(f"{scheme}://{authority}{slash}{path}")
-    if url is None or not is_known(authority) or any(char in authority for char in "{\\"):
-        yield Objection(kinds.CONNECTS_UNSEEN)
-    elif not is_trusted(url, place.trusted_hosts):
-        yield Objection(kinds.CONNECTS, short(url.host, 60), subjects=[("host", url.host)])

@@ -104,7 +104,7 @@ def _check_settings(program: str, words: list[Word], options: Options) -> Iterat
 
 
 def check_source(address: str, place: Place) -> Iterator[Objection]:
-    from gatepost.rules.shell.network import check_address
+    from gatepost.rules.shell.addresses import check_address
 
     for objection in check_address(address.partition(",")[0], place):
         yield Objection(kinds.USES_PACKAGE_SOURCE, objection.subject, subjects=objection.subjects)
