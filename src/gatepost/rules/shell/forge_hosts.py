@@ -23,13 +23,13 @@ def check_hosts(call: ForgeCall, place: Place) -> Iterator[Objection]:
 
 
 def _repositories(call: ForgeCall) -> list[str]:
-    """The repositories, issues and pull requests that the call names. Text may hold a link too."""
+    """The repositories, issues and pull requests that the call names."""
     named: list[str] = [*call.options.values(f"{REPOSITORY_OPTIONS} --branch-repo")]
     operands = call.options.operands[2:]
     if (call.group, call.verb) == ("mr", "create"):
         named += call.options.values("-H --head")
     elif call.group in ("pr", "mr", "issue") and call.verb != "create":
-        named += [word for word in operands if word.lower().startswith(("https://", "http://")) and " " not in word]
+        named += [word for word in operands if word.lower().startswith(("https://", "http://"))]
     elif call.group == "repo" and call.verb in ("view", "fork", "sync"):
         named += operands
     return named
