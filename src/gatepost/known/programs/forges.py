@@ -33,7 +33,7 @@ _VALUED_IN = {
     "api workflow secret variable ci/run": "-f",
     "gist snippet": "-f -d -v -a --add",
     "*/close|reopen": "-c --comment",
-    "mr|issue/update": "-d -m -n -l -a",
+    "mr|issue/update": "-d",
     "*/list search": "-l -A -a -s",
     "*/create|edit|update|note|comment": "-m -n -l -a",
 }
