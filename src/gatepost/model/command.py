@@ -29,15 +29,19 @@ class Word(str):
     sources: tuple[Command, ...] = ()
     # For a command's own word: the variables in it that the script did not set.
     variables: Sequence[str] = ()
+    # It ends with the unchanged value of this variable, which the script did not set.
+    copied = ""
 
 
-def make_word(text: str, sources: Iterable[Command] = (), *, glob: bool = False) -> Word:
+def make_word(text: str, sources: Iterable[Command] = (), *, glob: bool = False, copied: str = "") -> Word:
     word = Word(text)
     # Most words need no attributes of their own.
     if sources and (distinct := tuple(dict.fromkeys(sources))):
         word.sources = distinct
     if glob:
         word.glob = True
+    if copied:
+        word.copied = copied
     return word
 
 

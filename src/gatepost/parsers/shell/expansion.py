@@ -69,7 +69,8 @@ class Expander:
         if sum(map(len, values)) > MAX_WORD_LENGTH:
             raise Unfollowable("a word that expands too far", self.line)
         sources = (source for value in values for source in value.sources)
-        return make_word("".join(map(" ".join, groups)), sources, glob=any(value.glob for value in values))
+        text, glob = "".join(map(" ".join, groups)), any(value.glob for value in values)
+        return make_word(text, sources, glob=glob, copied=_last_copied(values))
 
     def _tilde(self, parts: Sequence[Part]) -> Sequence[Part]:
         if not parts or parts[0].kind != "text" or parts[0].quoted or "~" not in parts[0].text:
@@ -139,9 +140,9 @@ class Expander:
             if operator == "=":
                 self.defaults[name] = (argument,)
             # The caller's environment is the user's own, so the default is what the script chooses.
-            return (argument if argument or values is not None else Word(UNKNOWN),)
+            return (argument if argument or values is not None else make_word(UNKNOWN, copied=name),)
         if values is None:
-            return (make_word(UNKNOWN, rest.sources),)
+            return (make_word(UNKNOWN, rest.sources, copied="" if operation else name),)
         if operator in ("", "-", "=", "?"):
             return values or (() if name == "@" or rest.startswith("[@]") else (Word(""),))
         self.work += sum(20 * min(len(value), 1000) for value in values)
@@ -154,6 +155,14 @@ class Expander:
             arguments = self.known.get("@")
             return None if arguments is None else arguments[int(name) - 1 :][:1]
         return self.known.get("@" if name == "*" else name)
+
+
+def _last_copied(pieces: Sequence[Word]) -> str:
+    """A closing quote leaves an empty piece."""
+    for piece in reversed(pieces):
+        if piece:
+            return piece.copied
+    return ""
 
 
 def _blur(values: Sequence[Word]) -> Word:
@@ -202,14 +211,16 @@ class _Field:
         for index, piece in enumerate(text.split()):
             if index:
                 self.end()
-            self.add(make_word(piece, value.sources), False)
+            self.add(make_word(piece, value.sources, copied=value.copied if piece == value else ""), False)
         if text[-1:].isspace():
             self.end()
 
     def end(self) -> None:
         if self.pieces:
             sources = (source for piece in self.pieces for source in piece.sources)
-            self.words.append(make_word("".join(self.pieces), sources, glob=self.glob))
+            self.words.append(
+                make_word("".join(self.pieces), sources, glob=self.glob, copied=_last_copied(self.pieces))
+            )
         self.pieces, self.glob = [], False
 
 

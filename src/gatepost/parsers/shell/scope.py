@@ -153,7 +153,7 @@ def _declare(command: Command, scope: Scope) -> Scope:
         names.append(name.rstrip("+"))
         if equals:
             before = "".join(scope.variables.get(names[-1], (UNKNOWN,))) if name.endswith("+") else ""
-            command.assignments[names[-1]] = make_word(before + value, word.sources)
+            command.assignments[names[-1]] = make_word(before + value, word.sources, copied=word.copied)
         elif scope.variables.get(name):
             command.assignments[name] = scope.variables[name][0]
     exports = command.name == "export" or options.has("-x")

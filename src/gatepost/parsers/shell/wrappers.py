@@ -162,7 +162,7 @@ def _operands_as_command(command: Command, name: str, options: Options, wraps: W
         command.script, words = file, words[1:]
     while wraps.assigns and words and "=" in words[0][1:]:
         variable, _, value = words[0].partition("=")
-        inner.environment[variable] = make_word(value, words[0].sources)
+        inner.environment[variable] = make_word(value, words[0].sources, copied=words[0].copied)
         words = words[1:]
     command.assignments.update(inner.environment)
     command.own_arguments = command.arguments[: len(command.arguments) - len(words)]

@@ -156,7 +156,8 @@ def _redirected(name: str, value: Word, command: Command, place: Place) -> Itera
 def _is_own_proxy(value: Word, command: Command) -> bool:
     """`https_proxy=$http_proxy` passes on what the person has set."""
     read = [*command.variables, *(command.wrapper.variables if command.wrapper else ())]
-    return value == UNKNOWN and not value.sources and any(name.upper() in variables.PROXIES for name in read)
+    is_proxy = value.copied in read and value.copied.upper() in variables.PROXIES
+    return is_proxy and value == UNKNOWN and not value.sources
 
 
 def _names_odd_program(name: str, value: str, place: Place) -> bool:
