@@ -51,23 +51,27 @@ def loses_nothing(kind: Kind, command: Command, commands: Sequence[Command], pla
         return _removes_only_committed(call, folder, earlier, lookups)
     if call.subcommand == "worktree":
         return _removes_clean_tree(call, earlier, lookups)
+    if _takes_a_side(call):
+        return _settles_untouched_conflicts(call, earlier, lookups)
     return _restores_without_loss(call, earlier, lookups)
 
 
 def _restores_without_loss(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
     """What the same script's edits, builds and tests did to a file is no work of the person's."""
     folder = call.folder
-    if _takes_a_side(call):
-        earlier = [each for each in earlier if not (each.name == "git" and _takes_a_side(GitCall(each)))]
-        if not all(_keeps_state(each, (*_ONLY_LOOK, "add")) or _is_build(each) for each in earlier):
-            return False
-        return bool(call.options.operands) and lookups.are_untouched_conflicts(folder, call.options.operands)
     if not all(_keeps_state(each, _ONLY_LOOK) or _is_build(each) for each in earlier):
         return False
     if files := _files_from_revision(call):
         return _replaces_nothing(files, folder, earlier, lookups)
     paths = _restored_paths(call)
     return bool(paths) and lookups.is_unchanged(folder, paths)
+
+
+def _settles_untouched_conflicts(call: GitCall, earlier: Sequence[Command], lookups: Lookups) -> bool:
+    others = [each for each in earlier if not (each.name == "git" and _takes_a_side(GitCall(each)))]
+    if not all(_keeps_state(each, (*_ONLY_LOOK, "add")) or _is_build(each) for each in others):
+        return False
+    return bool(call.options.operands) and lookups.are_untouched_conflicts(call.folder, call.options.operands)
 
 
 def _takes_a_side(call: GitCall) -> bool:
